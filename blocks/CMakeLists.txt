@@ -1,0 +1,1 @@
+gfsim_layer(blocks PUBLIC gfsim_sim)

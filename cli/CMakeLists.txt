@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(gfsim_cli ${sources})
+set_target_properties(gfsim_cli PROPERTIES OUTPUT_NAME gfsim RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(gfsim_cli PRIVATE gfsim_sweep CLI11::CLI11)
+set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+gfsim_warnings(gfsim_cli)

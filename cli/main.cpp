@@ -1,0 +1,124 @@
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+#include <charconv>
+#include <csignal>
+#include <map>
+
+#include "cli/command.h"
+#include "support/error.h"
+#include "support/nearest.h"
+#include "support/output.h"
+#include "support/resources.h"
+
+namespace gfsim::cli {
+namespace {
+
+CLI::Option* bind(CLI::App& app, const Option& option, bool* flag) {
+  return app.add_flag(option.name, *flag, option.help);
+}
+
+CLI::Option* bind(CLI::App& app, const Option& option, std::string* text) {
+  return app.add_option(option.name, *text, option.help)->default_str(*text);
+}
+
+CLI::Option* bind(CLI::App& app, const Option& option, std::vector<std::string>* list) {
+  return app.add_option(option.name, *list, option.help)->allow_extra_args(option.name.front() != '-');
+}
+
+// The library's own conversion would read 010 as eight and wrap -1 around.
+CLI::Option* bind(CLI::App& app, const Option& option, std::uint64_t* number) {
+  const auto convert = [number, name = option.name](const std::string& text) {
+    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), *number);
+    if (failure != std::errc() || end != text.data() + text.size()) {
+      throw Error(name + " needs a whole number, not '" + text + "'");
+    }
+  };
+  return app.add_option_function<std::string>(option.name, convert, option.help);
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "gfsim " + std::string(version()));
+    app_.footer(
+        "Example:\n  gfsim run --config davinci4.toml --trace softmax.pto\n\n"
+        "Exit status: 0 fine, 1 a difference, 2 bad input or usage, 3 deadlock.");
+    app_.require_subcommand(1);
+    std::ranges::sort(commands(), {}, &CommandInfo::name);
+    for (const CommandInfo& info : commands()) add(info);
+  }
+
+  Exit run(int argc, char** argv) {
+    if (argc > 1) refuse_unknown_command(argv[1]);
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      std::ostringstream text;
+      app_.exit(request, text, text);
+      print(text.str());
+      return Exit::fine;
+    } catch (const CLI::ParseError& error) {
+      throw Error(std::string(error.what()) + " (see --help)");
+    }
+    const CLI::App* chosen = &app_;
+    while (!chosen->get_subcommands().empty()) chosen = chosen->get_subcommands().front();
+    return instances_.at(chosen)->run();
+  }
+
+ private:
+  void add(const CommandInfo& info) {
+    const std::size_t space = info.name.find(' ');
+    CLI::App& parent = space == std::string::npos ? app_ : group(info.name.substr(0, space), info);
+    CLI::App& app = *parent.add_subcommand(info.name.substr(space + 1), info.summary);
+    app.footer("Example:\n  " + info.example)->require_subcommand(0, 1);
+    if (!info.alias.empty()) app.alias(info.alias);
+    by_name_[info.name] = &app;
+    for (const Option& option : (instances_[&app] = info.make())->options()) {
+      CLI::Option* bound = std::visit([&](auto* target) { return bind(app, option, target); }, option.target);
+      bound->type_name(option.value_name)->required(option.required);
+      if (!option.choices.empty()) bound->check(CLI::IsMember(option.choices));
+    }
+  }
+
+  CLI::App& group(const std::string& name, const CommandInfo& first_member) {
+    CLI::App*& app = by_name_[name];
+    if (app == nullptr) {
+      app = app_.add_subcommand(name, "Work on a " + name + "; see `gfsim " + name + " --help`");
+      app->require_subcommand(1)->footer("Example:\n  " + first_member.example);
+    }
+    return *app;
+  }
+
+  void refuse_unknown_command(const std::string& word) const {
+    std::vector<std::string_view> known;
+    for (const auto& [name, app] : by_name_) {
+      if (app->check_name(word)) return;
+      known.push_back(name);
+    }
+    if (word.starts_with('-')) return;
+    throw Error("unknown command '" + word + "'; did you mean '" + std::string(nearest_name(word, known)) +
+                "'?");
+  }
+
+  CLI::App app_{"A queue-level hardware simulator: how many cycles, why, and does the RTL agree?", "gfsim"};
+  std::map<std::string, CLI::App*> by_name_;
+  std::map<const CLI::App*, std::unique_ptr<Command>> instances_;
+};
+
+}  // namespace
+}  // namespace gfsim::cli
+
+int main(int argc, char** argv) {
+  // A closed pipe or a file-size limit then fails the write, which is reported like any other.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return static_cast<int>(gfsim::cli::CommandLine().run(argc, argv));
+  } catch (const std::bad_alloc&) {
+    std::fputs("gfsim: error: out of memory\n", stderr);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "gfsim: error: %s\n", error.what());
+  }
+  return static_cast<int>(gfsim::cli::Exit::bad_input);
+}

@@ -1,0 +1,1 @@
+gfsim_layer(reports PUBLIC gfsim_oracle PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,30 @@
+// Reading a file or standard input ("-"), plain or compressed with gzip, xz or zstd.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <string>
+
+namespace gfsim {
+
+class InputFile {
+ public:
+  explicit InputFile(const std::string& path);
+  ~InputFile();
+
+  // Fills `buffer` unless the input ends first. A cut or damaged stream is an Error.
+  std::size_t read(char* buffer, std::size_t capacity);
+  // For messages: the path, or "<stdin>".
+  const std::string& name() const;
+  // How much of the stored file has been read, from 0 to 1; 0 if its size is unknown.
+  double fraction_read() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// A whole text file without its byte-order mark. More than `max_bytes`, or no UTF-8 text, is an Error.
+std::string read_text(const std::string& path, std::size_t max_bytes);
+
+}  // namespace gfsim

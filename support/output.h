@@ -1,0 +1,63 @@
+// Writing results so that a failure, Ctrl-C or a kill leaves earlier files intact.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gfsim {
+
+// Where text goes. Writers take this, so that tests can give them a string.
+class TextSink {
+ public:
+  virtual ~TextSink() = default;
+  virtual void write(std::string_view text) = 0;
+};
+
+struct StringSink final : TextSink {
+  void write(std::string_view more) override { text += more; }
+  std::string text;
+};
+
+// A regular file appears under its name only at commit. "-", devices and pipes are written directly.
+class OutputFile final : public TextSink {
+ public:
+  explicit OutputFile(const std::string& path);
+  ~OutputFile() override;
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+
+  void write(std::string_view text) override;
+  void flush();
+  void commit();
+
+ private:
+  void write_through(std::string_view text);
+  [[noreturn]] void fail() const;
+
+  std::string name_, target_, temporary_, buffer_;
+  int descriptor_ = -1;
+};
+
+// The outputs of one command. Open them before the work, so that a bad path fails early.
+class Outputs {
+ public:
+  explicit Outputs(std::vector<std::string> inputs) : inputs_(std::move(inputs)) {}
+
+  // Null for an empty path. Refuses a path that is an input or another output.
+  OutputFile* open(const std::string& path);
+  // Publishes the files only once all of them, and standard output, are written.
+  void commit();
+
+ private:
+  std::vector<std::string> inputs_, paths_;
+  std::deque<OutputFile> files_;
+};
+
+// Writes to standard output; a failure is an Error.
+void print(std::string_view text);
+// Tells the user something on standard error.
+void note(std::string_view message);
+
+}  // namespace gfsim

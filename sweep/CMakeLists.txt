@@ -1,0 +1,1 @@
+gfsim_layer(sweep PUBLIC gfsim_reports PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)

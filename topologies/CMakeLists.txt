@@ -1,0 +1,1 @@
+gfsim_layer(topologies PUBLIC gfsim_blocks gfsim_traces PRIVATE tomlplusplus::tomlplusplus)

@@ -1,0 +1,143 @@
+// One record of a PTO instruction trace, whichever format it came from.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "traces/opcode.h"
+
+namespace gfsim::pto {
+
+// Readers refuse what exceeds these.
+inline constexpr std::size_t max_inputs = 16;  // an output that is also read counts as one
+inline constexpr std::size_t max_outputs = 16;
+inline constexpr std::size_t max_blocks = 4096;  // distinct values of block_idx
+inline constexpr std::uint64_t max_tile_bytes = (std::uint64_t{1} << 40) - 1;
+inline constexpr std::uint64_t max_issue_time = (std::uint64_t{1} << 47) - 1;
+
+enum class Semantics : std::uint8_t { standard, frozen };
+
+enum class DType : std::uint8_t {
+  unknown,
+  boolean,
+  float4,
+  float8,
+  float16,
+  bfloat16,
+  float32,
+  float64,
+  int4,
+  int8,
+  int16,
+  int32,
+  int64,
+  uint8,
+  uint16,
+  uint32,
+  uint64
+};
+
+// The reference takes every dtype that it does not know as 32 bits.
+constexpr unsigned bits_of(DType dtype, Semantics semantics) {
+  const bool frozen = semantics == Semantics::frozen;
+  switch (dtype) {
+    case DType::float4:
+      return 4;
+    case DType::boolean:
+    case DType::int8:
+    case DType::float8:
+      return 8;
+    case DType::float16:
+    case DType::bfloat16:
+      return 16;
+    case DType::int64:
+    case DType::uint64:
+      return 64;
+    case DType::int4:
+      return frozen ? 32 : 4;
+    case DType::uint8:
+      return frozen ? 32 : 8;
+    case DType::int16:
+    case DType::uint16:
+      return frozen ? 32 : 16;
+    case DType::float64:
+      return frozen ? 32 : 64;
+    default:
+      return 32;
+  }
+}
+
+enum class TileType : std::uint8_t {
+  absent,
+  vec,
+  mat,
+  left,
+  right,
+  acc,
+  bias,
+  scaling,
+  scale_left,
+  scale_right,
+  ctrl,
+  global
+};
+
+// What the model asks of a layout string.
+struct LayoutTraits {
+  bool absent : 1 = false;
+  bool nd_or_dn : 1 = false;
+  bool nz : 1 = false;
+  bool fractal_1024 : 1 = false;
+  bool inner_row_major : 1 = false;
+};
+
+struct Tile {
+  std::uint64_t address = 0;
+  std::uint64_t elements = 0;  // 0 for an empty shape, and for the unused shape of an address binding
+  std::span<const std::int64_t> shape;
+  std::string_view layout;  // empty if absent
+  DType dtype = DType::unknown;
+  TileType type = TileType::absent;
+  LayoutTraits traits;
+
+  std::uint64_t bytes(Semantics semantics) const { return (elements * bits_of(dtype, semantics) + 7) / 8; }
+};
+
+struct Scalar {
+  std::string_view dtype, value;
+};
+
+// What an instruction does. Real traces repeat few of these, so records may share one.
+struct Operation {
+  std::span<const Tile* const> inputs, outputs;
+  std::span<const Scalar> scalars;
+  Opcode opcode = Opcode::BARRIER;
+  bool fault = false;
+};
+
+// What only a canonical document can say.
+struct Annotations {
+  std::span<const std::uint64_t> dependencies;  // distances back among the records of the same block
+  std::uint64_t issue_time = 0;
+  std::string_view source_file;  // empty if the record names no source
+  std::uint64_t source_line = 0, source_column = 0;
+};
+
+struct Record {
+  const Operation* operation = nullptr;
+  const Annotations* annotations = nullptr;  // null if there are none
+  std::uint64_t sequence = 0;                // a label; if absent, the position within the block
+  std::uint64_t line = 0;                    // in the trace file
+  std::uint32_t block = 0;
+};
+
+// Consecutive records. What they point to stays valid, and unchanged, while `storage` is held.
+struct Batch {
+  std::vector<Record> records;
+  std::shared_ptr<const void> storage;
+};
+
+}  // namespace gfsim::pto

@@ -1,0 +1,23 @@
+// A whole trace in memory, for work that goes over it more than once.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "traces/reader.h"
+
+namespace gfsim::pto {
+
+struct Trace {
+  std::string name;
+  std::map<std::uint32_t, std::vector<Record>> blocks;  // each in program order
+  std::vector<std::string> notes;
+  std::vector<std::shared_ptr<const void>> storage;
+};
+
+Trace load_trace(Reader& reader);
+inline Trace load_trace(const std::string& path) { return load_trace(*open_trace(path)); }
+
+}  // namespace gfsim::pto
