@@ -1,4 +1,4 @@
-// Reading a file or standard input ("-"), plain or compressed with gzip, xz or zstd.
+// Reading a text file or standard input ("-"), plain or compressed with gzip, xz or zstd.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,11 @@ namespace gfsim {
 
 class InputFile {
  public:
+  // A directory, UTF-16, an archive or other binary data is an Error. A byte-order mark is dropped.
   explicit InputFile(const std::string& path);
+  // Reads `contents` as if it were a file called `name`.
+  InputFile(std::string contents, std::string name);
+  InputFile(InputFile&&) noexcept;
   ~InputFile();
 
   // Fills `buffer` unless the input ends first. A cut or damaged stream is an Error.

@@ -30,4 +30,10 @@ constexpr std::string_view name_of(Opcode opcode) { return opcodes[static_cast<s
 constexpr std::string_view name_of(EngineKind kind) { return engine_names[static_cast<std::size_t>(kind)]; }
 constexpr EngineKind engine_of(Opcode opcode) { return opcodes[static_cast<std::size_t>(opcode)].engine; }
 
+// These read and write nothing, and the shapes of their operands are not used.
+constexpr bool only_binds_addresses(Opcode opcode) {
+  using enum Opcode;
+  return opcode == TASSIGN || opcode == TALLOC || opcode == TFREE || opcode == TGET_SCALE_ADDR;
+}
+
 }  // namespace gfsim::pto

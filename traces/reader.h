@@ -8,6 +8,8 @@
 
 namespace gfsim::pto {
 
+enum class Format : std::uint8_t { json_lines, canonical };
+
 // A stream of records in program order.
 class Reader {
  public:
@@ -16,6 +18,7 @@ class Reader {
   // Replaces `batch` with the next few thousand records; false at the end. Bad input is an Error.
   virtual bool next(Batch& batch) = 0;
   virtual const std::string& name() const = 0;
+  virtual Format format() const { return Format::json_lines; }
   virtual double fraction_read() const { return 0; }
   // What the user should hear about the input read so far, each thing once.
   virtual std::vector<std::string> notes() const { return {}; }

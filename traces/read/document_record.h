@@ -1,0 +1,40 @@
+// One record of a canonical document.
+#pragma once
+
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "traces/read/operation_decoder.h"
+#include "traces/read/record_memo.h"
+
+namespace gfsim::pto {
+
+class DocumentRecordDecoder {
+ public:
+  DocumentRecordDecoder(OperationDecoder& operations, Remarks& remarks)
+      : operations_(operations), remarks_(remarks) {}
+
+  // The record's canonical text lasts until the next call.
+  DecodedRecord decode(Json value);
+  // The ids that the last record depends on. Its annotations point here: the caller makes distances of them.
+  std::span<std::uint64_t> take_dependencies() { return std::exchange(dependencies_, {}); }
+
+ private:
+  void decode_attributes(Json value, Opcode opcode, DecodedRecord& record);
+  void decode_dependencies(Json list);
+  void decode_operand(Json value);
+  void decode_source(Json value, Annotations& annotations);
+  void spell_canonically(Json value, DecodedRecord& record);
+  void append_value(Json value);
+  void append_object(simdjson::dom::object object);
+
+  OperationDecoder& operations_;
+  Remarks& remarks_;
+  std::vector<std::uint64_t> ids_;
+  std::span<std::uint64_t> dependencies_;
+  std::string canonical_;
+  std::vector<std::pair<std::string_view, Json>> members_;  // a stack, of the objects being spelt
+};
+
+}  // namespace gfsim::pto

@@ -1,0 +1,144 @@
+#include "traces/read/json_reader.h"
+
+#include <fmt/core.h>
+
+#include "support/error.h"
+
+namespace gfsim::pto {
+namespace {
+
+static_assert(JsonCursor::padding >= simdjson::SIMDJSON_PADDING);
+constexpr std::size_t records_per_batch = 2048;
+constexpr std::size_t storage_bytes = std::size_t{3} << 20;
+
+std::uint32_t count_newlines(std::string_view text) {
+  std::uint32_t count = 0;
+  for (auto at = text.find('\n'); at != text.npos; at = text.find('\n', at + 1)) ++count;
+  return count;
+}
+
+std::string describe_json_error(simdjson::error_code code) {
+  switch (code) {
+    case simdjson::DEPTH_ERROR:
+      return fmt::format("is nested deeper than the limit of {} levels", max_nesting);
+    case simdjson::UTF8_ERROR:
+      return "is not UTF-8 text";
+    case simdjson::NUMBER_ERROR:
+      return "has a number that is malformed or overflows 64 bits";
+    case simdjson::UNCLOSED_STRING:
+    case simdjson::UNESCAPED_CHARS:
+      return "is cut, or has a string that is not closed or holds a control character";
+    default:
+      return fmt::format("is not valid JSON ({})", simdjson::error_message(code));
+  }
+}
+
+}  // namespace
+
+JsonReader::JsonReader(JsonCursor cursor) : cursor_(std::move(cursor)) {
+  if (parser_.allocate(4096, max_nesting + 1) != simdjson::SUCCESS) throw std::bad_alloc();
+}
+
+bool JsonReader::next(Batch& batch) {
+  batch.records.clear();
+  if (storage_full()) {
+    memo_.clear();
+    operations_.start_afresh();
+  }
+  batch.storage = operations_.arena();
+  try {
+    read_records(batch.records);
+  } catch (const FieldError& error) {
+    cursor_.fail(error.message());
+  }
+  if (records_read_ == 0) throw Error(name() + " holds no records");
+  return !batch.records.empty();
+}
+
+std::vector<std::string> JsonReader::notes() const {
+  std::vector<std::string> notes;
+  for (const std::string& remark : remarks_.all()) notes.push_back(name() + ": " + remark);
+  return notes;
+}
+
+bool JsonReader::next_item() {
+  in_list_ = true;
+  if (records_read_ > 0 && !cursor_.accept(',')) {
+    cursor_.expect(']', "',' or ']' after a record");
+    return false;
+  }
+  if (records_read_ == 0 && cursor_.accept(']')) return false;
+  if (!cursor_.skip_space()) cursor_.fail_expecting("a record");
+  return true;
+}
+
+Json JsonReader::read_value() {
+  const std::string_view text = cursor_.value();
+  const Json value = parse(text);
+  cursor_.advance(text, count_newlines(text));
+  return value;
+}
+
+void JsonReader::expect_end() {
+  if (cursor_.skip_space()) cursor_.fail_expecting("the end of the file");
+}
+
+void JsonReader::read_records(std::vector<Record>& records) {
+  while (!ended_ && records.size() < records_per_batch && !storage_full()) {
+    ended_ = !find_record();
+    try {
+      if (!ended_) read_record(records.emplace_back());
+    } catch (FieldError& error) {
+      // A whole list is often one line, which alone would not say where the fault is.
+      if (in_list_) error.prepend(fmt::format("records[{}]", records_read_));
+      throw;
+    }
+  }
+}
+
+inline void JsonReader::read_record(Record& record) {
+  std::string_view text = cursor_.likely_record();
+  const DecodedRecord* const remembered = memo_.find(text);
+  const DecodedRecord& decoded = remembered != nullptr ? *remembered : decode_afresh(text);
+  const auto block = static_cast<std::uint32_t>(decoded.block.value_or(0));
+  const std::uint64_t position = records_of(block)++;
+  record = {decoded.operation, decoded.annotations, decoded.sequence.value_or(position), cursor_.line(), block};
+  admit(decoded, position);
+  cursor_.advance(text, decoded.newlines);
+  ++records_read_;
+}
+
+// Replaces `text` with that of the whole record if it was a wrong guess.
+const DecodedRecord& JsonReader::decode_afresh(std::string_view& text) {
+  if (!cursor_.buffered().starts_with('{')) cursor_.fail_expecting("a record, which starts with '{'");
+  Json value;
+  if (parser_.parse(text.data(), text.size(), false).get(value) != simdjson::SUCCESS) {
+    text = cursor_.value();
+    if (const DecodedRecord* const remembered = memo_.find(text)) return *remembered;
+    value = parse(text);
+  }
+  fresh_ = decode(value);
+  fresh_.newlines = count_newlines(text);
+  memo_.remember(text, fresh_);
+  return fresh_;
+}
+
+Json JsonReader::parse(std::string_view text) {
+  Json value;
+  if (const auto code = parser_.parse(text.data(), text.size(), false).get(value); code != simdjson::SUCCESS) {
+    throw FieldError(fmt::format("what starts here {}: {}", describe_json_error(code), excerpt(cursor_.buffered())));
+  }
+  return value;
+}
+
+inline std::uint64_t& JsonReader::records_of(std::uint32_t block) {
+  std::uint64_t& count = records_by_block_[block];
+  if (records_by_block_.size() > max_blocks) {
+    throw FieldError(fmt::format("block_idx: the trace has more than the limit of {} blocks (cores)", max_blocks));
+  }
+  return count;
+}
+
+bool JsonReader::storage_full() const { return memo_.full() || operations_.arena()->bytes() >= storage_bytes; }
+
+}  // namespace gfsim::pto

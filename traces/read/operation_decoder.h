@@ -1,0 +1,48 @@
+// Turns the JSON of an opcode and its operands into an Operation. Both formats spell them alike.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "traces/read/arena.h"
+#include "traces/read/json_fields.h"
+#include "traces/read/text_hash.h"
+#include "traces/record.h"
+
+namespace gfsim::pto {
+
+// A list of keys for OperationDecoder::decode has these at these places.
+enum OperandKey : std::size_t { input_tiles_key, scalar_inputs_key, output_tiles_key, fault_key, block_idx_key };
+
+Opcode as_opcode(Json value);
+bool as_flag(Json value);
+std::optional<std::uint64_t> block_of(const Fields& fields);
+
+class OperationDecoder {
+ public:
+  explicit OperationDecoder(Remarks& remarks) : remarks_(remarks) {}
+
+  Operation& decode(Opcode opcode, const Fields& fields);
+  // Where everything decoded lives.
+  const std::shared_ptr<Arena>& arena() const { return arena_; }
+  // Leaves what was decoded so far to those who still hold its arena.
+  void start_afresh();
+
+ private:
+  struct Layout {
+    std::string_view text;
+    LayoutTraits traits;
+  };
+
+  std::span<const Tile* const> tiles(Json list, std::size_t max_count, bool shapes_unused);
+  void decode_tile(Json value, bool shape_unused, Tile& tile);
+  std::span<const std::int64_t> shape(Json list, bool unused);
+  Layout layout(Json value);
+  std::span<const Scalar> scalars(Json list);
+
+  Remarks& remarks_;
+  std::shared_ptr<Arena> arena_ = std::make_shared<Arena>();
+  TextMap<Layout> layouts_;
+};
+
+}  // namespace gfsim::pto

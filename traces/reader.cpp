@@ -1,0 +1,84 @@
+// Tells the trace formats from each other, and from what is given in their place by mistake.
+#include "traces/reader.h"
+
+#include <algorithm>
+
+#include "support/error.h"
+#include "traces/read/json_reader.h"
+
+namespace gfsim::pto {
+namespace {
+
+std::string_view without_leading(std::string_view text, std::string_view characters) {
+  return text.substr(std::min(text.find_first_not_of(characters), text.size()));
+}
+
+// Goes through the keys of the object that `head` starts with until one gives its format away.
+bool is_canonical_document(std::string_view head) {
+  bool has_document_key = false;
+  for (head.remove_prefix(1);;) {
+    head = without_leading(head, ", \t\r\n");
+    const std::string_view key = head.substr(0, json_value_length(head));
+    if (key == R"("records")") return true;
+    if (key == R"("opcode")") return false;
+    has_document_key |= key == R"("schema")" || key == R"("contract_epoch")" || key == R"("metadata")";
+    head = without_leading(head.substr(key.size()), ": \t\r\n");
+    const std::size_t value_length = json_value_length(head);
+    if (!key.starts_with('"') || value_length == head.npos) return has_document_key;
+    head.remove_prefix(value_length);
+  }
+}
+
+bool looks_like_assembly(std::string_view head) {
+  const auto has = [&](std::string_view part) { return head.find(part) != head.npos; };
+  return has("func.func") || head.starts_with("module") || has("!pto.") ||
+         (has("pto.") && (has("ins(") || has("outs(") || has("%")));
+}
+
+// Whether the first line that is no comment is a TOML table header or assignment.
+bool looks_like_config(std::string_view head) {
+  while (head.starts_with('#')) {
+    head = without_leading(head.substr(std::min(head.find('\n'), head.size())), json_spaces);
+  }
+  constexpr std::string_view key_characters = "abcdefghijklmnopqrstuvwxyz_. ";
+  if (head.starts_with('[')) return without_leading(head.substr(1), key_characters).starts_with(']');
+  const std::string_view rest = without_leading(head, key_characters);
+  return rest.starts_with('=') && rest.substr(1, rest.find('\n')).find("_cycle=") == rest.npos;
+}
+
+[[noreturn]] void refuse_as_trace(const JsonCursor& cursor) {
+  const std::string_view head = cursor.buffered();
+  if (looks_like_config(head)) {
+    cursor.fail("this looks like a TOML config, not a trace; are the config and the trace swapped?");
+  }
+  if (looks_like_assembly(head)) {
+    cursor.fail(
+        "this is PTO assembly, which is a program and not a trace. To get a trace, compile the kernel for the "
+        "pto-isa CPU simulator with -D__CPU_SIM -DPTO_CPU_SIM_TRACE_MODE=1, run it, and take "
+        "cpu_sim_traces/<kernel>/launch_0/trace.jsonl");
+  }
+  cursor.fail("this is not a trace, which is JSON Lines or a pto-trace document: " + excerpt(head));
+}
+
+std::unique_ptr<Reader> open_by_content(InputFile file) {
+  JsonCursor cursor(std::move(file));
+  if (!cursor.skip_space()) throw Error(cursor.file().name() + " is empty: it holds no records");
+  const std::string_view head = cursor.buffered();
+  if (head.starts_with('{')) {
+    if (is_canonical_document(head)) return read_canonical_document(std::move(cursor));
+    return read_json_lines(std::move(cursor));
+  }
+  const std::string_view items = without_leading(head.substr(1), json_spaces);
+  if (!head.starts_with('[') || !(items.empty() || items[0] == '{' || items[0] == ']')) refuse_as_trace(cursor);
+  return read_json_lines(std::move(cursor));
+}
+
+}  // namespace
+
+std::unique_ptr<Reader> open_trace(const std::string& path) { return open_by_content(InputFile(path)); }
+
+std::unique_ptr<Reader> open_trace_text(std::string text, std::string name) {
+  return open_by_content(InputFile(std::move(text), std::move(name)));
+}
+
+}  // namespace gfsim::pto
