@@ -1,0 +1,115 @@
+#include "traces/stats.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <vector>
+
+namespace gfsim::pto {
+namespace {
+
+using NamedCounts = std::vector<std::pair<std::string, std::uint64_t>>;
+
+void add_first_tile(std::uint64_t& total, std::span<const Tile* const> tiles) {
+  if (!tiles.empty()) total += std::min(tiles.front()->bytes(Semantics::standard), ~total);
+}
+
+void count_operation(TraceStats& stats, const Operation& operation) {
+  const Opcode opcode = operation.opcode;
+  ++stats.opcode_counts[static_cast<std::size_t>(opcode)];
+  stats.faults += operation.fault;
+  if (only_binds_addresses(opcode)) return;
+  for (const auto tiles : {operation.inputs, operation.outputs}) {
+    for (const Tile* tile : tiles) {
+      ++stats.dtype_counts[static_cast<std::size_t>(tile->dtype)];
+      stats.largest_tile_bytes = std::max(stats.largest_tile_bytes, tile->bytes(Semantics::standard));
+    }
+  }
+  if (opcode == Opcode::TLOAD) {
+    add_first_tile(stats.loaded_bytes, operation.inputs.empty() ? operation.outputs : operation.inputs);
+  }
+  if (opcode == Opcode::TSTORE || opcode == Opcode::TSTORE_FP) add_first_tile(stats.stored_bytes, operation.inputs);
+}
+
+// Sums `counts` by name, the largest first.
+template <class Name>
+NamedCounts ranked_counts(std::span<const std::uint64_t> counts, Name name) {
+  std::map<std::string, std::uint64_t> sums;
+  for (std::size_t i = 0; i < counts.size(); ++i) {
+    if (counts[i] > 0) sums[std::string(name(i))] += counts[i];
+  }
+  NamedCounts ranked(sums.begin(), sums.end());
+  std::ranges::stable_sort(ranked, std::greater(), &NamedCounts::value_type::second);
+  return ranked;
+}
+
+std::vector<std::pair<std::string_view, NamedCounts>> count_tables(const TraceStats& stats) {
+  return {{"engine", ranked_counts(stats.opcode_counts, [](std::size_t i) { return name_of(opcodes[i].engine); })},
+          {"opcode", ranked_counts(stats.opcode_counts, [](std::size_t i) { return opcodes[i].name; })},
+          {"dtype", ranked_counts(stats.dtype_counts, [](std::size_t i) { return dtype_names[i]; })}};
+}
+
+NamedCounts plain_totals(const TraceStats& stats) {
+  return {{"loaded_bytes", stats.loaded_bytes},
+          {"stored_bytes", stats.stored_bytes},
+          {"largest_tile_bytes", stats.largest_tile_bytes},
+          {"explicit_dependencies", stats.dependencies},
+          {"faults", stats.faults}};
+}
+
+// Every name is one of ours, so none needs escaping.
+std::string counts_as_members(const NamedCounts& counts) {
+  std::string members;
+  for (const auto& [name, count] : counts) members += fmt::format("{}\"{}\": {}", members.empty() ? "" : ", ", name, count);
+  return members;
+}
+
+}  // namespace
+
+TraceStats trace_stats(Reader& reader) {
+  TraceStats stats{.format = reader.format()};
+  for (Batch batch; reader.next(batch); stats.records += batch.records.size()) {
+    for (const Record& record : batch.records) {
+      ++stats.block_records[record.block];
+      if (record.annotations != nullptr) stats.dependencies += record.annotations->dependencies.size();
+      count_operation(stats, *record.operation);
+    }
+  }
+  return stats;
+}
+
+std::string stats_text(const TraceStats& stats) {
+  std::string text = fmt::format("format: {}\nrecords: {}\nblocks: {}", name_of(stats.format), stats.records,
+                                 stats.block_records.size());
+  if (stats.block_records.size() > 1) {
+    const auto [fewest, most] =
+        std::ranges::minmax_element(stats.block_records, {}, [](const auto& block) { return block.second; });
+    text += fmt::format(" ({} to {} records each)", fewest->second, most->second);
+  }
+  text += '\n';
+  for (const auto& [name, total] : plain_totals(stats)) text += fmt::format("{}: {}\n", name, total);
+  for (const auto& [title, counts] : count_tables(stats)) {
+    double total = 0;
+    for (const auto& row : counts) total += static_cast<double>(row.second);
+    text += fmt::format("\n{:<20} {:>10} {:>7}\n", title, title == "dtype" ? "tiles" : "records", "share");
+    for (const auto& [name, count] : counts) {
+      text += fmt::format("{:<20} {:>10} {:>6.1f}%\n", name, count, 100 * static_cast<double>(count) / total);
+    }
+  }
+  return text;
+}
+
+std::string stats_json(const TraceStats& stats) {
+  std::string json =
+      fmt::format("{{\n  \"format_version\": 1,\n  \"trace_format\": \"{}\",\n  \"record_count\": {},\n  {}",
+                  name_of(stats.format), stats.records, counts_as_members(plain_totals(stats)));
+  auto tables = count_tables(stats);
+  NamedCounts& blocks = tables.emplace_back("block", NamedCounts()).second;
+  for (const auto& [block, records] : stats.block_records) blocks.emplace_back(std::to_string(block), records);
+  for (const auto& [title, counts] : tables) {
+    json += fmt::format(",\n  \"{}_counts\": {{{}}}", title, counts_as_members(counts));
+  }
+  return json + "\n}\n";
+}
+
+}  // namespace gfsim::pto
