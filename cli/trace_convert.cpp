@@ -10,11 +10,12 @@ namespace {
 class TraceConvert final : public Command {
  public:
   Options options() override {
-    return {input_.argument(),
-            input_.option(),
-            {"-o,--output,output", &output_, "FILE", "Where to write it"},
-            {"--to", &to_, "FORMAT", "The format to write; default the other one", false, {"jsonl", "canonical"}},
-            {"--lossy", &lossy_, "", "Drop dependencies and issue times, though the timing may change"}};
+    return {
+        input_.argument(),
+        input_.option(),
+        {"-o,--output,output", &output_, "FILE", "Where to write it"},
+        {"--to", &to_, "FORMAT", "The format to write; default the other one", false, {"jsonl", "canonical"}},
+        {"--lossy", &lossy_, "", "Drop dependencies and issue times, though the timing may change"}};
   }
 
   Exit run() override {
@@ -29,7 +30,8 @@ class TraceConvert final : public Command {
     const pto::Conversion conversion = pto::convert_trace(*reader, format, *file, lossy_);
     outputs.commit();
     for (const std::string& remark : conversion.notes) note(remark);
-    note(fmt::format("converted {} records of {} to {}", conversion.records, reader->name(), name_of(format)));
+    note(
+        fmt::format("converted {} records of {} to {}", conversion.records, reader->name(), name_of(format)));
     return Exit::fine;
   }
 
@@ -39,8 +41,9 @@ class TraceConvert final : public Command {
   bool lossy_ = false;
 };
 
-const Registration<TraceConvert> trace_convert({"trace convert", "Turn JSON Lines into a canonical pto-trace document, or back",
-                                                "gfsim trace convert softmax.pto -o softmax.json"});
+const Registration<TraceConvert> trace_convert(
+    {"trace convert", "Turn JSON Lines into a canonical pto-trace document, or back",
+     "gfsim trace convert softmax.pto -o softmax.json"});
 
 }  // namespace
 }  // namespace gfsim::cli

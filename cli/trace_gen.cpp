@@ -22,7 +22,11 @@ class TraceGen final : public Command {
             {"--blocks", &recipe_.blocks, "N", "Blocks (cores), each with work of the given size; default 1"},
             {"--interleave", &recipe_.interleave, "", "Let the blocks take turns in the file"},
             {"--seed", &recipe_.seed, "N", "Chooses a random trace; default 1"},
-            {"--addresses", &addresses_, "DIALECT", "How on-chip tiles are addressed", false,
+            {"--addresses",
+             &addresses_,
+             "DIALECT",
+             "How on-chip tiles are addressed",
+             false,
              {"offsets", "tile-types", "host-pointers"}},
             {"--format", &format_, "FORMAT", "The format to write", false, {"jsonl", "canonical"}}};
   }
@@ -50,8 +54,9 @@ class TraceGen final : public Command {
   std::string output_ = "-", addresses_ = "offsets", format_ = "jsonl";
 };
 
-const Registration<TraceGen> trace_gen({"trace gen", "Write the trace of a kernel, or a seeded random one",
-                                        "gfsim trace gen gemm --rows 512 --depth 1024 --blocks 4 -o gemm.pto"});
+const Registration<TraceGen> trace_gen(
+    {"trace gen", "Write the trace of a kernel, or a seeded random one",
+     "gfsim trace gen gemm --rows 512 --depth 1024 --blocks 4 -o gemm.pto"});
 
 }  // namespace
 }  // namespace gfsim::cli

@@ -12,7 +12,9 @@ namespace gfsim::cli {
 // It is given as the first argument, or with --trace as to the other commands.
 class TraceInput {
  public:
-  Option argument() { return {"input", &argument_, "TRACE", "A trace in any format, - for standard input, or a shipped one"}; }
+  Option argument() {
+    return {"input", &argument_, "TRACE", "A trace in any format, - for standard input, or a shipped one"};
+  }
   Option option() { return {"--trace", &option_, "TRACE", "The same, as an option"}; }
 
   std::string path() const {

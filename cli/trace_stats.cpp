@@ -26,7 +26,8 @@ class TraceStatsCommand final : public Command {
 };
 
 const Registration<TraceStatsCommand> trace_stats_command(
-    {"trace stats", "Check a trace, and count its records, blocks, opcodes and bytes", "gfsim trace stats softmax.pto"});
+    {"trace stats", "Check a trace, and count its records, blocks, opcodes and bytes",
+     "gfsim trace stats softmax.pto"});
 
 }  // namespace
 }  // namespace gfsim::cli

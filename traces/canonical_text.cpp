@@ -20,12 +20,14 @@ void append_canonical(std::string& out, std::string_view text) {
   constexpr std::string_view escaped = "\"\\\b\f\n\r\t", letters = "\"\\bfnrt";
   out += '"';
   while (true) {
-    const auto special = std::ranges::find_if(text, [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; });
+    const auto special =
+        std::ranges::find_if(text, [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; });
     const auto plain = static_cast<std::size_t>(special - text.begin());
     out.append(text.data(), plain);
     if (special == text.end()) break;
     const std::size_t known = escaped.find(*special);
-    out += known == escaped.npos ? fmt::format("\\u{:04x}", int{*special}) : std::string{'\\', letters[known]};
+    out +=
+        known == escaped.npos ? fmt::format("\\u{:04x}", int{*special}) : std::string{'\\', letters[known]};
     text.remove_prefix(plain + 1);
   }
   out += '"';
@@ -35,9 +37,9 @@ void append_canonical(std::string& out, std::string_view text) {
 void append_canonical(std::string& out, double number) {
   if (number < 0) out += '-';
   std::array<char, 32> buffer;
-  const std::string scientific(
-      buffer.data(),
-      std::to_chars(buffer.data(), buffer.data() + buffer.size(), std::abs(number), std::chars_format::scientific).ptr);
+  const std::string scientific(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(),
+                                                            std::abs(number), std::chars_format::scientific)
+                                                  .ptr);
   std::string digits = scientific.substr(0, scientific.find('e'));
   const int exponent = std::stoi(scientific.substr(digits.size() + 1));
   if (exponent < -6 || exponent >= 21) {

@@ -17,10 +17,11 @@ Conversion convert_trace(Reader& reader, Format format, TextSink& out, bool loss
         sourced += !more->source_file.empty();
       }
       if (timed > 0 && !lossy) {
-        throw Error(reader.name(), record.line,
-                    fmt::format("sequence_id {} has dependencies or an issue_time, which converting would drop, "
-                                "and the timing could change; run the document as it is, or pass --lossy",
-                                record.sequence));
+        throw Error(
+            reader.name(), record.line,
+            fmt::format("sequence_id {} has dependencies or an issue_time, which converting would drop, "
+                        "and the timing could change; run the document as it is, or pass --lossy",
+                        record.sequence));
       }
       writer->write(record);
     }
@@ -35,7 +36,8 @@ Conversion convert_trace(Reader& reader, Format format, TextSink& out, bool loss
   mention(sourced, "lost their source position");
   mention(writer->renumbered(), "got a new sequence_id, because a document's ids must rise");
   if (reader.format() == Format::canonical) {
-    conversion.notes.emplace_back("the metadata is not carried over, and operands are taken from attributes.davincioo");
+    conversion.notes.emplace_back(
+        "the metadata is not carried over, and operands are taken from attributes.davincioo");
   }
   return conversion;
 }

@@ -12,8 +12,9 @@ namespace gfsim::pto {
 inline constexpr auto dtype_names = std::to_array<std::string_view>(
     {"unknown", "bool", "float4", "float8", "float16", "bfloat16", "float32", "float64", "int4", "int8",
      "int16", "int32", "int64", "uint8", "uint16", "uint32", "uint64"});
-inline constexpr auto tile_type_names = std::to_array<std::string_view>(
-    {"", "Vec", "Mat", "Left", "Right", "Acc", "Bias", "Scaling", "ScaleLeft", "ScaleRight", "Ctrl", "Global"});
+inline constexpr auto tile_type_names =
+    std::to_array<std::string_view>({"", "Vec", "Mat", "Left", "Right", "Acc", "Bias", "Scaling", "ScaleLeft",
+                                     "ScaleRight", "Ctrl", "Global"});
 
 constexpr std::string_view spelling(DType dtype) { return dtype_names[static_cast<std::size_t>(dtype)]; }
 constexpr std::string_view spelling(TileType type) { return tile_type_names[static_cast<std::size_t>(type)]; }

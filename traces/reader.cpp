@@ -53,7 +53,8 @@ bool looks_like_config(std::string_view head) {
   }
   if (looks_like_assembly(head)) {
     cursor.fail(
-        "this is PTO assembly, which is a program and not a trace. To get a trace, compile the kernel for the "
+        "this is PTO assembly, which is a program and not a trace. To get a trace, compile the kernel for "
+        "the "
         "pto-isa CPU simulator with -D__CPU_SIM -DPTO_CPU_SIM_TRACE_MODE=1, run it, and take "
         "cpu_sim_traces/<kernel>/launch_0/trace.jsonl");
   }
@@ -69,7 +70,8 @@ std::unique_ptr<Reader> open_by_content(InputFile file) {
     return read_json_lines(std::move(cursor));
   }
   const std::string_view items = without_leading(head.substr(1), json_spaces);
-  if (!head.starts_with('[') || !(items.empty() || items[0] == '{' || items[0] == ']')) refuse_as_trace(cursor);
+  if (!head.starts_with('[') || !(items.empty() || items[0] == '{' || items[0] == ']'))
+    refuse_as_trace(cursor);
   return read_json_lines(std::move(cursor));
 }
 

@@ -9,7 +9,9 @@
 namespace gfsim::pto {
 
 enum class Format : std::uint8_t { json_lines, canonical };
-constexpr std::string_view name_of(Format format) { return format == Format::canonical ? "canonical" : "jsonl"; }
+constexpr std::string_view name_of(Format format) {
+  return format == Format::canonical ? "canonical" : "jsonl";
+}
 
 // A stream of records in program order.
 class Reader {

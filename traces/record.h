@@ -17,9 +17,10 @@ inline constexpr std::size_t max_outputs = 16;
 inline constexpr std::size_t max_scalars = 64;
 inline constexpr std::size_t max_rank = 16;
 inline constexpr std::size_t max_record_bytes = std::size_t{1} << 20;  // of text
-inline constexpr std::size_t max_nesting = 64;  // of lists and objects in a record
-inline constexpr std::size_t max_blocks = 4096;  // distinct values of block_idx
-inline constexpr std::size_t max_dependency_reach = std::size_t{1} << 18;  // records, if ids follow no pattern
+inline constexpr std::size_t max_nesting = 64;                         // of lists and objects in a record
+inline constexpr std::size_t max_blocks = 4096;                        // distinct values of block_idx
+inline constexpr std::size_t max_dependency_reach = std::size_t{1}
+                                                    << 18;  // records, if ids follow no pattern
 inline constexpr std::uint64_t max_tile_bytes = (std::uint64_t{1} << 40) - 1;
 inline constexpr std::uint64_t max_issue_time = (std::uint64_t{1} << 47) - 1;
 

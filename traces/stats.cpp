@@ -28,7 +28,8 @@ void count_operation(TraceStats& stats, const Operation& operation) {
   if (opcode == Opcode::TLOAD) {
     add_first_tile(stats.loaded_bytes, operation.inputs.empty() ? operation.outputs : operation.inputs);
   }
-  if (opcode == Opcode::TSTORE || opcode == Opcode::TSTORE_FP) add_first_tile(stats.stored_bytes, operation.inputs);
+  if (opcode == Opcode::TSTORE || opcode == Opcode::TSTORE_FP)
+    add_first_tile(stats.stored_bytes, operation.inputs);
 }
 
 // Sums `counts` by name, the largest first.
@@ -44,7 +45,8 @@ NamedCounts ranked_counts(std::span<const std::uint64_t> counts, Name name) {
 }
 
 std::vector<std::pair<std::string_view, NamedCounts>> count_tables(const TraceStats& stats) {
-  return {{"engine", ranked_counts(stats.opcode_counts, [](std::size_t i) { return name_of(opcodes[i].engine); })},
+  return {{"engine",
+           ranked_counts(stats.opcode_counts, [](std::size_t i) { return name_of(opcodes[i].engine); })},
           {"opcode", ranked_counts(stats.opcode_counts, [](std::size_t i) { return opcodes[i].name; })},
           {"dtype", ranked_counts(stats.dtype_counts, [](std::size_t i) { return dtype_names[i]; })}};
 }
@@ -60,7 +62,8 @@ NamedCounts plain_totals(const TraceStats& stats) {
 // Every name is one of ours, so none needs escaping.
 std::string counts_as_members(const NamedCounts& counts) {
   std::string members;
-  for (const auto& [name, count] : counts) members += fmt::format("{}\"{}\": {}", members.empty() ? "" : ", ", name, count);
+  for (const auto& [name, count] : counts)
+    members += fmt::format("{}\"{}\": {}", members.empty() ? "" : ", ", name, count);
   return members;
 }
 
@@ -105,7 +108,8 @@ std::string stats_json(const TraceStats& stats) {
                   name_of(stats.format), stats.records, counts_as_members(plain_totals(stats)));
   auto tables = count_tables(stats);
   NamedCounts& blocks = tables.emplace_back("block", NamedCounts()).second;
-  for (const auto& [block, records] : stats.block_records) blocks.emplace_back(std::to_string(block), records);
+  for (const auto& [block, records] : stats.block_records)
+    blocks.emplace_back(std::to_string(block), records);
   for (const auto& [title, counts] : tables) {
     json += fmt::format(",\n  \"{}_counts\": {{{}}}", title, counts_as_members(counts));
   }

@@ -123,11 +123,12 @@ class DocumentWriter final : public Writer {
   }
 
   void finish() override {
-    out_.write(fmt::format("\n"
-                           R"(],"metadata":{{"content_hash":"{}","data_layout":"davincioo-tile-address-v1",)"
-                           R"("producer":"gfsim","record_count":{}}}}})"
-                           "\n",
-                           hash_.finish(), count_));
+    out_.write(
+        fmt::format("\n"
+                    R"(],"metadata":{{"content_hash":"{}","data_layout":"davincioo-tile-address-v1",)"
+                    R"("producer":"gfsim","record_count":{}}}}})"
+                    "\n",
+                    hash_.finish(), count_));
   }
 
   std::uint64_t renumbered() const override { return renumbered_; }
@@ -150,7 +151,8 @@ class DocumentWriter final : public Writer {
 
   void add_operands(const Operation& operation, std::uint64_t block) {
     const auto add_tile = [&](const Tile* tile) {
-      line_.add(R"({"id":"block/)"sv, block, "/tile/"sv, RecordText::Hex{tile->address}, R"(","kind":"tile"},)"sv);
+      line_.add(R"({"id":"block/)"sv, block, "/tile/"sv, RecordText::Hex{tile->address},
+                R"(","kind":"tile"},)"sv);
     };
     line_.add(R"("operands":[)"sv);
     for (const Tile* tile : operation.inputs) add_tile(tile);

@@ -25,14 +25,16 @@ class AttentionStep {
 
   void emit() {
     if (step_ == 0) {
-      for (const Operand& tile : {scores_, scratch_, weights_, result_, update_, maximum_, sum_}) out_.assign(tile);
+      for (const Operand& tile : {scores_, scratch_, weights_, result_, update_, maximum_, sum_})
+        out_.assign(tile);
     }
     score();
     soften();
     weigh_values();
     if (key_tile_ + 1 < keys_.count()) return;
     out_.emit(TROWEXPANDDIV, {result_, sum_}, result_);
-    out_.emit(TSTORE, {result_}, out_.matrix(3, head_, result_.dtype).at(queries_.start(query_tile_), 0, result_));
+    out_.emit(TSTORE, {result_},
+              out_.matrix(3, head_, result_.dtype).at(queries_.start(query_tile_), 0, result_));
   }
 
  private:
@@ -44,8 +46,9 @@ class AttentionStep {
   Staged stage(TileType side, std::uint64_t turn, std::uint64_t rows, std::uint64_t columns) {
     const std::string_view layout = side == left ? row_fractals : column_fractals;
     const std::uint64_t widest = std::max(head_, attention_tile);
-    return {buffers_.take_turns(turn, mat, attention_tile, widest, DType::float16, layout).cut(rows, columns),
-            buffers_.take_turns(turn, side, attention_tile, widest, DType::float16, layout).cut(rows, columns)};
+    return {
+        buffers_.take_turns(turn, mat, attention_tile, widest, DType::float16, layout).cut(rows, columns),
+        buffers_.take_turns(turn, side, attention_tile, widest, DType::float16, layout).cut(rows, columns)};
   }
   Operand accumulator(std::uint64_t room, std::uint64_t columns) {
     return buffers_.take(acc, queries_.piece, room, DType::float32, accumulator_fractals).cut(rows_, columns);
@@ -119,6 +122,8 @@ std::uint64_t attention_steps(const Recipe& recipe) {
   return Tiling(recipe.rows, attention_tile).count() * Tiling(recipe.columns, attention_tile).count();
 }
 
-void attention_step(const Recipe& recipe, std::uint64_t step, Emitter& out) { AttentionStep(recipe, step, out).emit(); }
+void attention_step(const Recipe& recipe, std::uint64_t step, Emitter& out) {
+  AttentionStep(recipe, step, out).emit();
+}
 
 }  // namespace gfsim::pto::kernels

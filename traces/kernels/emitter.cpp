@@ -42,7 +42,8 @@ Operand Buffers::take(TileType memory, std::uint64_t rows, std::uint64_t columns
 
 Operand Buffers::take_turns(std::uint64_t turn, TileType memory, std::uint64_t rows, std::uint64_t columns,
                             DType dtype, std::string_view layout) {
-  const std::array pair{take(memory, rows, columns, dtype, layout), take(memory, rows, columns, dtype, layout)};
+  const std::array pair{take(memory, rows, columns, dtype, layout),
+                        take(memory, rows, columns, dtype, layout)};
   return pair[turn % 2];
 }
 

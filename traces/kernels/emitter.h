@@ -22,7 +22,7 @@ struct Operand {
   std::uint64_t rows = 0, columns = 0;
   DType dtype = DType::float32;
   std::string_view layout = "ND";
-  std::size_t rank = 2;  // up to 5, padded in front with ones
+  std::size_t rank = 2;       // up to 5, padded in front with ones
   bool names_memory = false;  // has a tile_type in every dialect
 
   // The part of a buffer that a tile at the edge of a matrix uses.
@@ -38,13 +38,14 @@ struct Operand {
 // Lays buffers out one after another in each on-chip memory.
 class Buffers {
  public:
-  Operand take(TileType memory, std::uint64_t rows, std::uint64_t columns, DType dtype, std::string_view layout);
+  Operand take(TileType memory, std::uint64_t rows, std::uint64_t columns, DType dtype,
+               std::string_view layout);
   Operand vec(std::uint64_t rows, std::uint64_t columns, DType dtype = DType::float32) {
     return take(TileType::vec, rows, columns, dtype, columns == 1 ? "DN" : "ND");
   }
   // Takes two buffers, and returns the one whose turn it is.
-  Operand take_turns(std::uint64_t turn, TileType memory, std::uint64_t rows, std::uint64_t columns, DType dtype,
-                     std::string_view layout);
+  Operand take_turns(std::uint64_t turn, TileType memory, std::uint64_t rows, std::uint64_t columns,
+                     DType dtype, std::string_view layout);
 
  private:
   std::array<std::uint64_t, static_cast<std::size_t>(TileType::global)> used_{};
@@ -66,7 +67,8 @@ class Emitter {
   Emitter(const Recipe& recipe, Writer& writer, std::uint32_t block)
       : recipe_(recipe), writer_(writer), block_(block) {}
 
-  void emit(Opcode opcode, Operands inputs, const Operand& output, std::initializer_list<Scalar> scalars = {}) {
+  void emit(Opcode opcode, Operands inputs, const Operand& output,
+            std::initializer_list<Scalar> scalars = {}) {
     emit_any(opcode, inputs, {&output, 1}, scalars, false);
   }
   void emit_any(Opcode opcode, std::span<const Operand> inputs, std::span<const Operand> outputs,

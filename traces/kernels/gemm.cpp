@@ -45,8 +45,9 @@ void gemm_step(const Recipe& recipe, std::uint64_t step, Emitter& out) {
   const std::uint64_t panel = step % panels.count(), tile = step / panels.count();
   const std::uint64_t row = tile / columns.count(), column = tile % columns.count();
   Buffers buffers;
-  const Operand a = buffers.take_turns(step, TileType::mat, rows.piece, panels.piece, DType::float16, row_fractals)
-                        .cut(rows.size(row), panels.size(panel));
+  const Operand a =
+      buffers.take_turns(step, TileType::mat, rows.piece, panels.piece, DType::float16, row_fractals)
+          .cut(rows.size(row), panels.size(panel));
   const Operand b =
       buffers.take_turns(step, TileType::mat, panels.piece, columns.piece, DType::float16, column_fractals)
           .cut(panels.size(panel), columns.size(column));
@@ -54,11 +55,14 @@ void gemm_step(const Recipe& recipe, std::uint64_t step, Emitter& out) {
 
   if (step == 0) out.assign(sum);
   if (step < 2) out.assign(a), out.assign(b);
-  out.emit(Opcode::TLOAD, {out.matrix(0, recipe.depth, a.dtype).at(rows.start(row), panels.start(panel), a)}, a);
-  out.emit(Opcode::TLOAD, {out.matrix(1, recipe.columns, b.dtype).at(panels.start(panel), columns.start(column), b)}, b);
+  out.emit(Opcode::TLOAD, {out.matrix(0, recipe.depth, a.dtype).at(rows.start(row), panels.start(panel), a)},
+           a);
+  out.emit(Opcode::TLOAD,
+           {out.matrix(1, recipe.columns, b.dtype).at(panels.start(panel), columns.start(column), b)}, b);
   multiply_panels(a, b, sum, panel == 0, out);
   if (panel + 1 < panels.count()) return;
-  out.emit(Opcode::TSTORE, {sum}, out.matrix(2, recipe.columns, sum.dtype).at(rows.start(row), columns.start(column), sum));
+  out.emit(Opcode::TSTORE, {sum},
+           out.matrix(2, recipe.columns, sum.dtype).at(rows.start(row), columns.start(column), sum));
 }
 
 }  // namespace gfsim::pto::kernels

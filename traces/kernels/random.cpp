@@ -41,8 +41,13 @@ template <class Read, class Written>
 void emit_plausible(Opcode opcode, Read read, Written written, std::uint64_t global_slot, Emitter& out) {
   using enum Opcode;
   const Operand tile = opcode == TSTORE ? read() : written();
-  const Operand far{TileType::global, (std::uint64_t{0x7f} << 40) + (global_slot << 16), tile.rows, tile.columns,
-                    tile.dtype, "ND", 5};
+  const Operand far{TileType::global,
+                    (std::uint64_t{0x7f} << 40) + (global_slot << 16),
+                    tile.rows,
+                    tile.columns,
+                    tile.dtype,
+                    "ND",
+                    5};
   switch (opcode) {
     case TASSIGN:
       return out.assign(tile);
@@ -63,18 +68,23 @@ void emit_plausible(Opcode opcode, Read read, Written written, std::uint64_t glo
 
 Opcode common_opcode(Dice& dice) {
   using enum Opcode;
-  return dice.among({TASSIGN, TLOAD, TLOAD, TSTORE, TADD, TADD, TMUL, TEXP, TMOV, TROWMAX, TROWSUM, TMATMUL, TMATMUL_ACC});
+  return dice.among(
+      {TASSIGN, TLOAD, TLOAD, TSTORE, TADD, TADD, TMUL, TEXP, TMOV, TROWMAX, TROWSUM, TMATMUL, TMATMUL_ACC});
 }
 
 // Sizes and addresses are multiples of few powers of two, so ranges often coincide, nest or overlap.
 Operand wild_operand(Dice& dice) {
-  const auto extent = [&] { return dice.one_in(40) ? 0 : dice.among<std::uint64_t>({1, 3, 8, 16, 16, 32, 64}); };
-  Operand tile{.memory = dice.one_in(3) ? static_cast<TileType>(1 + dice.below(tile_type_names.size() - 1)) : TileType::vec,
+  const auto extent = [&] {
+    return dice.one_in(40) ? 0 : dice.among<std::uint64_t>({1, 3, 8, 16, 16, 32, 64});
+  };
+  Operand tile{.memory = dice.one_in(3) ? static_cast<TileType>(1 + dice.below(tile_type_names.size() - 1))
+                                        : TileType::vec,
                .address = dice.below(12) * 512,
                .rows = extent(),
                .columns = extent(),
                .dtype = static_cast<DType>(dice.below(dtype_names.size())),
-               .layout = dice.among<std::string_view>({"ND", "ND", "ND", "DN", "NZ", "", row_fractals, column_fractals, accumulator_fractals}),
+               .layout = dice.among<std::string_view>(
+                   {"ND", "ND", "ND", "DN", "NZ", "", row_fractals, column_fractals, accumulator_fractals}),
                .rank = dice.among<std::size_t>({2, 2, 2, 2, 2, 2, 2, 2, 0, 1, 3, 5}),
                .names_memory = dice.one_in(4)};
   if (dice.one_in(12)) tile.address += std::uint64_t{0x7f} << 40;
@@ -86,8 +96,13 @@ Operand wild_operand(Dice& dice) {
 void dense_step(const Recipe& recipe, std::uint64_t step, Emitter& out) {
   using enum Opcode;
   Dice dice(recipe, out, step);
-  const auto tile = [&] { return Operand{.address = dice.below(48) << 16, .rows = 4, .columns = 8}; };
-  const Opcode opcode = dice.among({TASSIGN, TASSIGN, TASSIGN, TLOAD, TLOAD, TSTORE, TADD, TMATMUL});
+  const std::uint64_t rows = dice.among<std::uint64_t>({4, 8});
+  const auto tile = [&] {
+    return Operand{.address = dice.below(48) << 16, .rows = rows, .columns = 2 * rows};
+  };
+  const Opcode priced = dice.among({TADD, TADD, TADD, TMATMUL, TMATMUL_ACC, TMOV, TROWMAX, TROWSUM});
+  const Opcode opcode =
+      dice.among({TASSIGN, TASSIGN, TASSIGN, TASSIGN, TLOAD, TLOAD, TSTORE, priced, priced});
   emit_plausible(opcode, tile, tile, dice.below(48), out);
 }
 
@@ -116,8 +131,9 @@ void wild_step(const Recipe& recipe, std::uint64_t step, Emitter& out) {
   using enum Opcode;
   Dice dice(recipe, out, step);
   // These have rules of their own, and would otherwise be rare.
-  const Opcode special = dice.among({TLOAD, TSTORE, TSTORE_FP, TMOV, TEXTRACT, TMATMUL, TMATMUL_ACC, TMATMUL_MX,
-                                     TMATMUL_MX_ACC, TGEMV_ACC, TAXPY, TINSERT, TPUSH, TPOP, TADD, TROWMAX});
+  const Opcode special =
+      dice.among({TLOAD, TSTORE, TSTORE_FP, TMOV, TEXTRACT, TMATMUL, TMATMUL_ACC, TMATMUL_MX, TMATMUL_MX_ACC,
+                  TGEMV_ACC, TAXPY, TINSERT, TPUSH, TPOP, TADD, TROWMAX});
   const Opcode opcode = dice.one_in(2) ? special : static_cast<Opcode>(dice.below(opcodes.size()));
   std::vector<Operand> inputs(dice.among<std::size_t>({0, 1, 1, 1, 2, 2, 2, 3, 4, 5}));
   std::vector<Operand> outputs(dice.among<std::size_t>({0, 1, 1, 1, 1, 1, 1, 2, 2, 4}));

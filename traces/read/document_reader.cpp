@@ -21,7 +21,8 @@ class DocumentReader final : public JsonReader {
   Format format() const override { return Format::canonical; }
 
  private:
-  static constexpr std::string_view document_keys[] = {"schema", "version", "contract_epoch", "metadata", "records"};
+  static constexpr std::string_view document_keys[] = {"schema", "version", "contract_epoch", "metadata",
+                                                       "records"};
 
   bool find_record() override {
     if (lines_.empty()) open_document();
@@ -61,21 +62,26 @@ class DocumentReader final : public JsonReader {
   }
 
   void read_identity(std::string_view key, std::string_view text) {
-    if (key == "schema" && text != "pto-trace") throw FieldError("expected 'pto-trace', not " + excerpt(text));
+    if (key == "schema" && text != "pto-trace")
+      throw FieldError("expected 'pto-trace', not " + excerpt(text));
     if (key == "version") version_ = text;
     if (key == "contract_epoch") epoch_ = text;
     if (!version_ || !epoch_) return;
-    const bool published = version_ == "0.1" ? epoch_ == "0.1" || epoch_ == "0.2" || epoch_ == "0.4" || epoch_ == "0.5"
-                                             : version_ == "0.2" && epoch_ == "0.2";
+    const bool published = version_ == "0.1"
+                               ? epoch_ == "0.1" || epoch_ == "0.2" || epoch_ == "0.4" || epoch_ == "0.5"
+                               : version_ == "0.2" && epoch_ == "0.2";
     if (published) return;
-    throw FieldError(fmt::format("version {} with contract_epoch {} is not known; the known pairs are 0.1 with 0.1, "
-                                 "0.2, 0.4 or 0.5, and 0.2 with 0.2", excerpt(*version_), excerpt(*epoch_)));
+    throw FieldError(
+        fmt::format("version {} with contract_epoch {} is not known; the known pairs are 0.1 with 0.1, "
+                    "0.2, 0.4 or 0.5, and 0.2 with 0.2",
+                    excerpt(*version_), excerpt(*epoch_)));
   }
 
   void read_metadata(Json value) {
     enum : std::size_t { record_count, content_hash, address_spaces, first_text };
-    static constexpr std::string_view keys[] = {"record_count", "content_hash",   "address_spaces", "producer",
-                                                "pto_identity", "source_program", "data_layout"};
+    static constexpr std::string_view keys[] = {"record_count", "content_hash", "address_spaces",
+                                                "producer",     "pto_identity", "source_program",
+                                                "data_layout"};
     const Fields fields(value, keys, nullptr);
     if (fields.has(record_count)) stated_count_ = fields.get(record_count, whole_up_to(max_exact_integer));
     if (fields.has(content_hash)) stated_hash_ = fields.get(content_hash, as_text);
@@ -97,8 +103,10 @@ class DocumentReader final : public JsonReader {
     }
     if (!stated_hash_) return;
     if (const std::string hash = hash_->finish(); hash != *stated_hash_) {
-      fail_at("metadata", fmt::format("metadata.content_hash: it says {}, but the records hash to {}; if they "
-                                      "were edited on purpose, update or remove it", excerpt(*stated_hash_), hash));
+      fail_at("metadata",
+              fmt::format("metadata.content_hash: it says {}, but the records hash to {}; if they "
+                          "were edited on purpose, update or remove it",
+                          excerpt(*stated_hash_), hash));
     }
   }
 
@@ -114,7 +122,8 @@ class DocumentReader final : public JsonReader {
     if (const auto latest = ids_.latest(); latest && id <= *latest) {
       throw FieldError(fmt::format("sequence_id must rise, but {} follows {}", id, *latest));
     }
-    for (std::uint64_t& dependency : records_.take_dependencies()) dependency = distance_to(dependency, id, place);
+    for (std::uint64_t& dependency : records_.take_dependencies())
+      dependency = distance_to(dependency, id, place);
     ids_.add(id, place);
     if (hash_) hash_->add(record.canonical_head, id, record.canonical_tail);
   }
@@ -124,9 +133,12 @@ class DocumentReader final : public JsonReader {
     if (found && found->block == place.block) return place.position - found->position;
     std::string problem = "which no earlier record has";
     if (producer >= consumer) problem = "a forward dependency: it must name an earlier record";
-    if (found) problem = fmt::format("which is in block {}, not {}; cores are independent", found->block, place.block);
-    if (ids_.forgotten(producer)) problem = fmt::format("which is past the limit of {} records back", max_dependency_reach);
-    throw FieldError(fmt::format("dependencies: sequence_id {} depends on {}, {}", consumer, producer, problem));
+    if (found)
+      problem = fmt::format("which is in block {}, not {}; cores are independent", found->block, place.block);
+    if (ids_.forgotten(producer))
+      problem = fmt::format("which is past the limit of {} records back", max_dependency_reach);
+    throw FieldError(
+        fmt::format("dependencies: sequence_id {} depends on {}, {}", consumer, producer, problem));
   }
 
   DocumentRecordDecoder records_{operations_, remarks_};

@@ -61,7 +61,8 @@ void DocumentRecordDecoder::decode_attributes(Json value, Opcode opcode, Decoded
   constexpr std::size_t roles_key = block_idx_key + 1;
   const Fields attributes(value, keys, &remarks_);
   if (!attributes.has(0)) {
-    throw FieldError("'davincioo' is missing, and only it holds the shapes and dtypes that a record is priced by");
+    throw FieldError(
+        "'davincioo' is missing, and only it holds the shapes and dtypes that a record is priced by");
   }
   const bool fault = attributes.has(1) && attributes.get(1, as_flag);
   attributes.get(0, [&](Json object) {
@@ -85,10 +86,14 @@ void DocumentRecordDecoder::decode_dependencies(Json list) {
 
 void DocumentRecordDecoder::decode_operand(Json value) {
   enum : std::size_t { tile, buffer, symbol, immediate, address, record_result };
-  static constexpr std::string_view kinds[] = {"tile", "buffer", "symbol", "immediate", "address", "record_result"};
-  static const std::vector<std::string_view> keys[] = {
-      {"id", "kind"},           {"id", "kind"},            {"id", "kind"},
-      {"type", "value", "kind"}, {"space", "value", "kind"}, {"sequence_id", "result_index", "kind"}};
+  static constexpr std::string_view kinds[] = {"tile",      "buffer",  "symbol",
+                                               "immediate", "address", "record_result"};
+  static const std::vector<std::string_view> keys[] = {{"id", "kind"},
+                                                       {"id", "kind"},
+                                                       {"id", "kind"},
+                                                       {"type", "value", "kind"},
+                                                       {"space", "value", "kind"},
+                                                       {"sequence_id", "result_index", "kind"}};
   Json kind_name;
   if (value["kind"].get(kind_name) != simdjson::SUCCESS) refuse_value(value, "an object with a 'kind'");
   const std::size_t kind = choice_among(kind_name, "kind", kinds);

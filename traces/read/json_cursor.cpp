@@ -25,9 +25,7 @@ std::size_t end_of_json_string(std::string_view text, std::size_t at) {
 }
 
 // Where the way that `text` opens, up to the end of its first key, comes again.
-std::size_t find_same_opening(std::string_view text) {
-  return text.find(text.substr(0, text.find(':')), 1);
-}
+std::size_t find_same_opening(std::string_view text) { return text.find(text.substr(0, text.find(':')), 1); }
 
 }  // namespace
 

@@ -25,7 +25,8 @@ class JsonCursor {
   // Moves past white space; false at the end of the input.
   bool skip_space() {
     for (; next_ != end_ || refill(); ++next_) {
-      if (static_cast<unsigned char>(*next_) > ' ' || json_spaces.find(*next_) == json_spaces.npos) return true;
+      if (static_cast<unsigned char>(*next_) > ' ' || json_spaces.find(*next_) == json_spaces.npos)
+        return true;
       line_ += *next_ == '\n';
     }
     return false;

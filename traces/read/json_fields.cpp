@@ -43,7 +43,9 @@ void refuse_name(std::string_view what, std::string_view name, const std::vector
       fmt::format("unknown {} {}; did you mean '{}'?", what, excerpt(name), nearest_name(name, known)));
 }
 
-void refuse_repeated_key(std::string_view key) { throw FieldError("the key " + excerpt(key) + " is repeated"); }
+void refuse_repeated_key(std::string_view key) {
+  throw FieldError("the key " + excerpt(key) + " is repeated");
+}
 
 std::uint64_t as_whole(Json value, std::uint64_t max) {
   std::uint64_t whole = 0;
@@ -80,7 +82,8 @@ void Remarks::extra_field(std::string_view key, std::span<const std::string_view
     if (judged.key == key && judged.known == known.data() && judged.absent == absent) return;
   }
   for (std::size_t index = 0; index < known.size(); ++index) {
-    if ((absent >> index & 1U) != 0 && resembles_key(key, known[index])) refuse_name("key", key, {known[index]});
+    if ((absent >> index & 1U) != 0 && resembles_key(key, known[index]))
+      refuse_name("key", key, {known[index]});
   }
   if (harmless_.size() < 2 * max_remarks) harmless_.push_back({std::string(key), known.data(), absent});
   add(fmt::format("the extra field {} is ignored", excerpt(key)));
@@ -116,7 +119,8 @@ void Fields::refuse_missing(std::size_t index) const {
     if (index_of_key(keys_, key, 0) == keys_.size()) unknown.push_back(key);
   }
   std::string problem = fmt::format("'{}' is missing", keys_[index]);
-  if (!unknown.empty()) problem += ", and " + excerpt(nearest_name(keys_[index], unknown)) + " is no known key";
+  if (!unknown.empty())
+    problem += ", and " + excerpt(nearest_name(keys_[index], unknown)) + " is no known key";
   throw FieldError(problem);
 }
 

@@ -102,7 +102,8 @@ inline void JsonReader::read_record(Record& record) {
   const DecodedRecord& decoded = remembered != nullptr ? *remembered : decode_afresh(text);
   const auto block = static_cast<std::uint32_t>(decoded.block.value_or(0));
   const std::uint64_t position = records_of(block)++;
-  record = {decoded.operation, decoded.annotations, decoded.sequence.value_or(position), cursor_.line(), block};
+  record = {decoded.operation, decoded.annotations, decoded.sequence.value_or(position), cursor_.line(),
+            block};
   admit(decoded, position);
   cursor_.advance(text, decoded.newlines);
   ++records_read_;
@@ -125,8 +126,10 @@ const DecodedRecord& JsonReader::decode_afresh(std::string_view& text) {
 
 Json JsonReader::parse(std::string_view text) {
   Json value;
-  if (const auto code = parser_.parse(text.data(), text.size(), false).get(value); code != simdjson::SUCCESS) {
-    throw FieldError(fmt::format("what starts here {}: {}", describe_json_error(code), excerpt(cursor_.buffered())));
+  if (const auto code = parser_.parse(text.data(), text.size(), false).get(value);
+      code != simdjson::SUCCESS) {
+    throw FieldError(
+        fmt::format("what starts here {}: {}", describe_json_error(code), excerpt(cursor_.buffered())));
   }
   return value;
 }
@@ -134,11 +137,14 @@ Json JsonReader::parse(std::string_view text) {
 inline std::uint64_t& JsonReader::records_of(std::uint32_t block) {
   std::uint64_t& count = records_by_block_[block];
   if (records_by_block_.size() > max_blocks) {
-    throw FieldError(fmt::format("block_idx: the trace has more than the limit of {} blocks (cores)", max_blocks));
+    throw FieldError(
+        fmt::format("block_idx: the trace has more than the limit of {} blocks (cores)", max_blocks));
   }
   return count;
 }
 
-bool JsonReader::storage_full() const { return memo_.full() || operations_.arena()->bytes() >= storage_bytes; }
+bool JsonReader::storage_full() const {
+  return memo_.full() || operations_.arena()->bytes() >= storage_bytes;
+}
 
 }  // namespace gfsim::pto

@@ -7,7 +7,6 @@
 #include <charconv>
 #include <limits>
 
-#include "traces/dataflow.h"
 #include "traces/names.h"
 #include "traces/read/json_cursor.h"
 
@@ -44,11 +43,11 @@ class NameTable {
 const NameTable<DType>& dtype_table() {
   using enum DType;
   static constexpr std::pair<std::string_view, DType> aliases[] = {
-      {"fp4", float4},     {"f4", float4},      {"fp8", float8},     {"f8", float8},       {"fp16", float16},
-      {"f16", float16},    {"half", float16},   {"bf16", bfloat16},  {"fp32", float32},    {"f32", float32},
-      {"float", float32},  {"fp64", float64},   {"f64", float64},    {"double", float64},  {"i4", int4},
-      {"i8", int8},        {"i16", int16},      {"i32", int32},      {"i64", int64},       {"u8", uint8},
-      {"u16", uint16},     {"u32", uint32},     {"u64", uint64},     {"boolean", boolean}};
+      {"fp4", float4},    {"f4", float4},    {"fp8", float8},    {"f8", float8},      {"fp16", float16},
+      {"f16", float16},   {"half", float16}, {"bf16", bfloat16}, {"fp32", float32},   {"f32", float32},
+      {"float", float32}, {"fp64", float64}, {"f64", float64},   {"double", float64}, {"i4", int4},
+      {"i8", int8},       {"i16", int16},    {"i32", int32},     {"i64", int64},      {"u8", uint8},
+      {"u16", uint16},    {"u32", uint32},   {"u64", uint64},    {"boolean", boolean}};
   static const auto table = [] {
     NameTable<DType> names("dtype");
     for (std::size_t i = 0; i < dtype_names.size(); ++i) names.add(dtype_names[i], static_cast<DType>(i));
@@ -91,7 +90,8 @@ std::uint64_t as_address(Json value) {
           as_hex.ec == std::errc() ? std::to_string(hex) : "more than 64 bits"));
     }
   }
-  if (as_hex.ec != std::errc() || as_hex.ptr != last) refuse_value(value, R"(a 64-bit address such as "0x1f00")");
+  if (as_hex.ec != std::errc() || as_hex.ptr != last)
+    refuse_value(value, R"(a 64-bit address such as "0x1f00")");
   return hex;
 }
 
@@ -115,7 +115,8 @@ std::int64_t as_unused_dimension(Json value) {
 
 void count_elements(Tile& tile) {
   if (tile.shape.empty() || std::ranges::count(tile.shape, 0) > 0) return;
-  const unsigned bits = std::max(bits_of(tile.dtype, Semantics::standard), bits_of(tile.dtype, Semantics::frozen));
+  const unsigned bits =
+      std::max(bits_of(tile.dtype, Semantics::standard), bits_of(tile.dtype, Semantics::frozen));
   std::uint64_t total_bits = bits;
   tile.elements = 1;
   for (const std::int64_t dimension : tile.shape) {
@@ -155,15 +156,12 @@ Operation& OperationDecoder::decode(Opcode opcode, const Fields& fields) {
   Operation& operation = arena_->make<Operation>();
   operation.opcode = opcode;
   operation.inputs = fields.get(input_tiles_key, [&](Json list) { return tiles(list, max_inputs, binds); });
-  operation.outputs = fields.get(output_tiles_key, [&](Json list) { return tiles(list, max_outputs, binds); });
+  operation.outputs =
+      fields.get(output_tiles_key, [&](Json list) { return tiles(list, max_outputs, binds); });
   if (fields.has(scalar_inputs_key)) {
     operation.scalars = fields.get(scalar_inputs_key, [&](Json list) { return scalars(list); });
   }
   operation.fault = fields.has(fault_key) && fields.get(fault_key, as_flag);
-  if (operation.inputs.size() == max_inputs && reads_first_output(operation)) {
-    throw FieldError(fmt::format("input_tiles: the limit is {}, counting the output that {} reads", max_inputs,
-                                 name_of(opcode)));
-  }
   return operation;
 }
 
@@ -190,8 +188,9 @@ void OperationDecoder::decode_tile(Json value, bool shape_unused, Tile& tile) {
   tile.address = fields.get(address_key, as_address);
   tile.dtype = fields.get(dtype_key, as_dtype);
   if (fields.has(type_key)) tile.type = fields.get(type_key, as_tile_type);
-  const Layout found = fields.has(layout_key) ? fields.get(layout_key, [&](Json text) { return layout(text); })
-                                              : Layout{.traits = {.absent = true}};
+  const Layout found = fields.has(layout_key)
+                           ? fields.get(layout_key, [&](Json text) { return layout(text); })
+                           : Layout{.traits = {.absent = true}};
   tile.layout = found.text;
   tile.traits = found.traits;
   fields.get(shape_key, [&](Json list) {
@@ -214,8 +213,10 @@ OperationDecoder::Layout OperationDecoder::layout(Json value) {
   if (const auto known = layouts_.find(typed); known != layouts_.end()) return known->second;
   const std::string_view usual = arena_->copy(usual_layout_spelling(typed));
   if (!is_known_layout(usual)) {
-    remarks_.add(fmt::format("the layout {} is not a known one; if it is misspelt, and the tile has no tile_type, "
-                             "the tile may be put in the wrong memory", excerpt(typed)));
+    remarks_.add(
+        fmt::format("the layout {} is not a known one; if it is misspelt, and the tile has no tile_type, "
+                    "the tile may be put in the wrong memory",
+                    excerpt(typed)));
   }
   return layouts_[arena_->copy(typed)] = {usual, layout_traits(usual)};
 }

@@ -12,7 +12,13 @@
 namespace gfsim::pto {
 
 // A list of keys for OperationDecoder::decode has these at these places.
-enum OperandKey : std::size_t { input_tiles_key, scalar_inputs_key, output_tiles_key, fault_key, block_idx_key };
+enum OperandKey : std::size_t {
+  input_tiles_key,
+  scalar_inputs_key,
+  output_tiles_key,
+  fault_key,
+  block_idx_key
+};
 
 Opcode as_opcode(Json value);
 bool as_flag(Json value);

@@ -14,7 +14,8 @@ constexpr std::size_t max_label_digits = 9;  // fewer than can exceed the limit 
 // Unlike string_view::find, this does not stop at each of the many quotes.
 std::size_t find_quoted_key(std::string_view text, std::string_view key) {
   const void* const found = memmem(text.data(), text.size(), key.data(), key.size());
-  return found == nullptr ? text.npos : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
+  return found == nullptr ? text.npos
+                          : static_cast<std::size_t>(static_cast<const char*>(found) - text.data());
 }
 
 }  // namespace
@@ -22,7 +23,9 @@ std::size_t find_quoted_key(std::string_view text, std::string_view key) {
 inline void RecordMemo::Label::locate(std::string_view text) {
   digits = {};
   if (!expected) return;
-  const auto is_at = [&](std::size_t at) { return at < text.size() && text.substr(at).starts_with(quoted_key); };
+  const auto is_at = [&](std::size_t at) {
+    return at < text.size() && text.substr(at).starts_with(quoted_key);
+  };
   if (!is_at(from_start)) {
     from_start = is_at(text.size() - from_end) ? text.size() - from_end : find_quoted_key(text, quoted_key);
     if (from_start == text.npos) return;
@@ -79,10 +82,13 @@ void RecordMemo::remember(std::string_view text, const DecodedRecord& record) {
     return;
   }
   Entry& entry = arena_.make<Entry>();
-  std::ranges::transform(pieces_, entry.pieces.begin(), [&](std::string_view piece) { return arena_.copy(piece); });
+  std::ranges::transform(pieces_, entry.pieces.begin(),
+                         [&](std::string_view piece) { return arena_.copy(piece); });
   entry.record = record;
   // A document is mostly in its canonical form already.
-  const auto keep = [&](std::string_view part, std::string_view likely) { return part == likely ? likely : arena_.copy(part); };
+  const auto keep = [&](std::string_view part, std::string_view likely) {
+    return part == likely ? likely : arena_.copy(part);
+  };
   entry.record.canonical_head = keep(record.canonical_head, entry.pieces[0]);
   entry.record.canonical_tail = keep(record.canonical_tail, entry.pieces[1]);
   entries_[hash_] = &entry;
