@@ -1,8 +1,10 @@
 // Seeded random records. No expression here draws twice, unless in a braced list: the order of evaluation,
 // and so the trace, would depend on the compiler.
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "support/mix.h"
 #include "traces/kernels/kernels.h"
 #include "traces/names.h"
 
@@ -26,12 +28,7 @@ class Dice {
   }
 
  private:
-  std::uint64_t roll() {
-    std::uint64_t bits = state_ += 0x9e3779b97f4a7c15;
-    bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
-    return bits ^ bits >> 31;
-  }
+  std::uint64_t roll() { return mix(std::exchange(state_, state_ + mix_step)); }
 
   std::uint64_t state_;
 };

@@ -1,0 +1,53 @@
+// The keys (memory, address) that a core has written. A key holds a rename tag for ever, so none is
+// forgotten, and a core deadlocks before it has more of them than tags.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+#include "support/mix.h"
+#include "traces/memory.h"
+#include "traces/range_tree.h"
+
+namespace gfsim::pto {
+
+class KeyTable {
+ public:
+  struct Key {
+    RangeWrite latest;         // its range begins at the key's address
+    std::uint32_t number = 0;  // 0 if the key was never written
+    Memory memory = Memory::unnamed;
+  };
+
+  const Key& find(Memory memory, std::uint64_t address) { return slot(memory, address); }
+
+  // Returns the key's number.
+  std::uint32_t write(Memory memory, const RangeWrite& write) {
+    if (used_ >= slots_.size() / 2) grow();
+    Key& key = slot(memory, write.range.first);
+    key = {write, key.number != 0 ? key.number : ++used_, memory};
+    return key.number;
+  }
+
+ private:
+  Key& slot(Memory memory, std::uint64_t address) {
+    // Addresses are mostly multiples of a large power of two, which one multiplication spreads badly.
+    std::uint64_t hash = (address + static_cast<std::uint64_t>(memory)) * mix_step;
+    hash = (hash ^ (hash >> 32)) * mix_step;
+    for (std::size_t at = hash >> 32;; ++at) {
+      Key& key = slots_[at & (slots_.size() - 1)];
+      if ((key.latest.range.first == address && key.memory == memory) || key.number == 0) return key;
+    }
+  }
+
+  void grow() {
+    for (const Key& key : std::exchange(slots_, std::vector<Key>(4 * slots_.size())))
+      if (key.number != 0) slot(key.memory, key.latest.range.first) = key;
+  }
+
+  std::vector<Key> slots_ = std::vector<Key>(4);
+  std::uint32_t used_ = 0;
+};
+
+}  // namespace gfsim::pto

@@ -1,0 +1,58 @@
+// Which memory an operand lives in. Most traces do not say, so it is inferred from layout and use.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "traces/record.h"
+
+namespace gfsim::pto {
+
+// The tile types under their own numbers, and then Host.
+enum class Memory : std::uint8_t {
+  unnamed,  // frozen semantics: all operands with no tile_type
+  vec,
+  mat,
+  left,
+  right,
+  acc,
+  bias,
+  scaling,
+  scale_left,
+  scale_right,
+  ctrl,
+  global,
+  host
+};
+inline constexpr std::size_t memory_count = static_cast<std::size_t>(Memory::host) + 1;
+
+constexpr Memory named_memory(const Tile& tile) { return static_cast<Memory>(tile.type); }
+static_assert(named_memory({.type = TileType::global}) == Memory::global);
+
+constexpr bool is_store(Opcode opcode) { return opcode == Opcode::TSTORE || opcode == Opcode::TSTORE_FP; }
+
+constexpr Memory infer_memory(const Tile& tile, bool outside_chip, bool feeds_cube) {
+  if (tile.type != TileType::absent) return named_memory(tile);
+  const LayoutTraits layout = tile.traits;
+  if (outside_chip || (tile.shape.size() == 5 && (layout.nd_or_dn || layout.nz))) return Memory::global;
+  if (tile.address >> 32 != 0) return Memory::host;
+  if (layout.fractal_1024) return Memory::acc;
+  if (layout.nd_or_dn || layout.absent) return Memory::vec;
+  if (feeds_cube) return layout.inner_row_major ? Memory::left : Memory::right;
+  return Memory::mat;
+}
+
+constexpr Memory input_memory(const Operation& operation, const Tile& input) {
+  return infer_memory(input, operation.opcode == Opcode::TLOAD,
+                      engine_of(operation.opcode) == EngineKind::cube);
+}
+
+constexpr Memory output_memory(const Operation& operation, const Tile& output) {
+  const Opcode opcode = operation.opcode;
+  const bool moves = opcode == Opcode::TMOV || opcode == Opcode::TEXTRACT || opcode == Opcode::TIMG2COL;
+  const bool out_of_mat =
+      moves && !operation.inputs.empty() && input_memory(operation, *operation.inputs[0]) == Memory::mat;
+  return infer_memory(output, is_store(opcode), out_of_mat);
+}
+
+}  // namespace gfsim::pto

@@ -1,0 +1,47 @@
+// The recent writes to one memory.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "traces/range_tree.h"
+
+namespace gfsim::pto {
+
+// Most reads find their producer among the last few writes, so those are scanned; older ones go into
+// a tree only once a search has to go further. Writes stamped `expired` or less are forgotten.
+class WriteLog {
+ public:
+  void add(const RangeWrite& write, WriteStamp expired) {
+    if (writes_.size() == writes_.capacity()) make_room(expired);
+    writes_.push_back(write);
+    hull_ = {std::min(hull_.first, write.range.first), std::max(hull_.last, write.range.last)};
+    address_bits_ |= write.range.first;
+    extent_bits_ |= write.range.last - write.range.first;
+  }
+
+  // True only if writes at different addresses have never overlapped: none is longer than their alignment.
+  bool addresses_are_apart() const { return extent_bits_ <= ((address_bits_ - 1) & ~address_bits_); }
+  bool may_overlap(Range range) const { return range.first <= hull_.last && hull_.first <= range.last; }
+
+  // Replaces `found` with the youngest write that contains `read` and the younger ones inside it, leaving
+  // out those that a write of the identical range replaced. Only their stamps are of use.
+  void find_nesting(Range read, WriteStamp expired, std::vector<RangeWrite>& found);
+  // The youngest write that begins at `address`, or `expired` if there is none.
+  WriteStamp youngest_at(std::uint64_t address, WriteStamp expired);
+
+ private:
+  template <class Visit>
+  bool scan(WriteStamp expired, Visit visit);
+  void index_all(WriteStamp expired);
+  void make_room(WriteStamp expired);
+
+  std::vector<RangeWrite> writes_;  // oldest first
+  Range hull_{~std::uint64_t{0}, 0};
+  std::uint64_t address_bits_ = 0, extent_bits_ = 0;
+  std::size_t indexed_ = 0;  // so many of writes_ are in the tree, or expired
+  RangeTree tree_;
+};
+
+}  // namespace gfsim::pto
