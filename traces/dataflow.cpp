@@ -150,7 +150,7 @@ DataFlow::DataFlow(Semantics semantics, std::uint32_t horizon)
 DataFlow::DataFlow(DataFlow&&) noexcept = default;
 DataFlow::~DataFlow() = default;
 
-const Flow& DataFlow::next(const Record& record) {
+[[gnu::flatten]] const Flow& DataFlow::next(const Record& record) {
   State& state = *state_;
   Flow& flow = state.flow;
   flow.reads = flow.writes = 0;
