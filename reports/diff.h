@@ -1,0 +1,80 @@
+// What changed between two runs, and which of the changes cost cycles.
+#pragma once
+
+#include <array>
+#include <map>
+#include <optional>
+
+#include "reports/critical_path.h"
+
+namespace gfsim::reports {
+
+// As much of a run as its saved summary holds.
+struct RunOutline {
+  std::string name;
+  Time cycles = 0;
+  std::uint64_t records = 0;
+  std::map<std::string, std::uint64_t> opcode_counts;
+  std::map<std::string, std::string> config;
+  std::map<std::string, Time> causes;  // of the critical path; empty in a summary of `gfsim run`
+};
+
+struct CountChange {
+  std::string name;
+  std::uint64_t before = 0, after = 0;
+};
+
+struct ConfigChange {
+  std::string key, before, after;
+  std::optional<Time> cycles_alone;  // of the first run with only this key changed, if that was simulated
+};
+
+// One instruction that differs. Savings are negative.
+struct InstructionChange {
+  enum class Kind : std::uint8_t {
+    inserted,
+    removed,
+    changed,   // shapes, dtypes or layouts
+    repriced,  // the same instruction at another price
+    rewired    // other producers
+  };
+  static constexpr std::array<std::string_view, 5> kind_names{"inserted", "removed", "changed", "repriced",
+                                                              "rewired"};
+  Kind kind{};
+  std::uint32_t block = 0;
+  std::optional<std::uint32_t> before, after;  // positions in that block
+  std::int64_t path_cycles = 0;                // its effect on the critical path
+  std::int64_t hidden_cycles = 0;              // engine time that other work covers
+};
+
+// Like changes to instructions of one opcode, all on the critical path or all off it.
+struct ChangeGroup {
+  InstructionChange::Kind kind{};
+  std::string detail;     // "input 0 float16 -> float32"
+  InstructionName first;  // in the second run, unless it was removed
+  std::uint64_t count = 0;
+  std::int64_t path_cycles = 0, hidden_cycles = 0;
+};
+
+struct Diff {
+  std::int64_t added_cycles() const { return static_cast<std::int64_t>(after.cycles - before.cycles); }
+
+  std::string verdict;  // one sentence
+  RunOutline before, after;
+  std::vector<ConfigChange> config;
+  std::vector<CountChange> opcodes, causes;  // those that differ, by the size of the difference
+
+  // The rest needs the instructions, which summaries do not hold.
+  bool aligned = false;
+  std::uint64_t unchanged = 0;                // instructions that differ at most in addresses and scalars
+  std::vector<InstructionChange> changes;     // by block, in program order
+  std::vector<ChangeGroup> critical, hidden;  // largest first
+  std::int64_t other_cycles = 0;              // added_cycles() less the path cycles of `critical`
+  CriticalPath path_before, path_after;
+};
+
+Diff diff(RunOutline before, RunOutline after);
+// Neither run may have deadlocked. If several keys differ, each is simulated alone.
+Diff diff(const RecordedRun& before, const RecordedRun& after, const BackendChoice& backend = prebuilt);
+
+}  // namespace gfsim::reports
