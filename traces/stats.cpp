@@ -72,8 +72,11 @@ std::string counts_as_members(const NamedCounts& counts) {
 TraceStats trace_stats(Reader& reader) {
   TraceStats stats{.format = reader.format()};
   for (Batch batch; reader.next(batch); stats.records += batch.records.size()) {
+    auto block = stats.block_records.end();
     for (const Record& record : batch.records) {
-      ++stats.block_records[record.block];
+      if (block == stats.block_records.end() || block->first != record.block)
+        block = stats.block_records.try_emplace(record.block).first;
+      ++block->second;
       if (record.annotations != nullptr) stats.dependencies += record.annotations->dependencies.size();
       count_operation(stats, *record.operation);
     }

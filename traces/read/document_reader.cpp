@@ -15,7 +15,9 @@ namespace {
 
 class DocumentReader final : public JsonReader {
  public:
-  explicit DocumentReader(JsonCursor cursor) : JsonReader(std::move(cursor)) {
+  explicit DocumentReader(JsonCursor cursor)
+      : JsonReader(std::move(cursor), {"/attributes/davincioo", "/operands",
+                                       std::bind_front(&DocumentRecordDecoder::stands_alone, &records_)}) {
     memo_.share_between_blocks(false);  // the ids of tiles name their block
   }
   Format format() const override { return Format::canonical; }
@@ -38,6 +40,7 @@ class DocumentReader final : public JsonReader {
       if (!cursor_.accept(',')) close_document();
     }
     if (!lines_.contains("metadata") || stated_hash_) hash_.emplace();
+    records_.want_canonical_text(hash_.has_value());
   }
 
   // Reads a key and its value, but of `records` only the opening bracket.

@@ -25,6 +25,13 @@ void check_operand_roles(Json list) {
   for_each_item(as_list(list), [](Json role, std::size_t) { choice_among(role, "role", roles); });
 }
 
+// Only `source`, which has no such key, can follow the record's own sequence_id.
+void cut_at_sequence_id(std::string_view canonical, DecodedRecord& record) {
+  constexpr std::string_view key = R"(,"sequence_id":)";
+  record.canonical_head = canonical.substr(0, canonical.rfind(key) + key.size());
+  record.canonical_tail = canonical.substr(canonical.find_first_of(",}", record.canonical_head.size()));
+}
+
 }  // namespace
 
 DecodedRecord DocumentRecordDecoder::decode(Json value) {
@@ -50,8 +57,15 @@ DecodedRecord DocumentRecordDecoder::decode(Json value) {
     record.annotations = &annotations;
     record.repeatable = ids_.empty();
   }
-  spell_canonically(value, record);
+  const std::string_view text = spell_canonically(value);
+  if (wants_text_) cut_at_sequence_id(text, record);
   return record;
+}
+
+bool DocumentRecordDecoder::stands_alone(Json value, std::string_view text, bool of_operands) {
+  ids_.clear();
+  if (of_operands) decode_operand(value);
+  return (spell_canonically(value) == text || !wants_text_) && ids_.empty();
 }
 
 void DocumentRecordDecoder::decode_attributes(Json value, Opcode opcode, DecodedRecord& record) {
@@ -115,15 +129,12 @@ void DocumentRecordDecoder::decode_source(Json value, Annotations& annotations) 
   if (fields.has(2)) annotations.source_column = fields.get(2, as_id);
 }
 
-void DocumentRecordDecoder::spell_canonically(Json value, DecodedRecord& record) {
+// This also finds a key that is repeated at any depth.
+std::string_view DocumentRecordDecoder::spell_canonically(Json value) {
   canonical_.clear();
   members_.clear();
   append_value(value);
-  // Only `source`, which has no such key, can follow the record's own sequence_id.
-  constexpr std::string_view key = R"(,"sequence_id":)";
-  const std::string_view text = canonical_;
-  record.canonical_head = text.substr(0, text.rfind(key) + key.size());
-  record.canonical_tail = text.substr(text.find_first_of(",}", record.canonical_head.size()));
+  return canonical_;
 }
 
 void DocumentRecordDecoder::append_value(Json value) {

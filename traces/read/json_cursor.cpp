@@ -12,7 +12,6 @@ namespace gfsim::pto {
 namespace {
 
 constexpr std::size_t refill_bytes = std::size_t{1} << 17;  // stays in the processor's second-level cache
-constexpr std::size_t longest_guess = 4096;
 constexpr std::size_t no_end = std::string_view::npos;
 
 // The closing quote of the string that opens at `at`, or the line break that shows it to be invalid.
@@ -71,8 +70,7 @@ void JsonCursor::expect(char token, std::string_view expectation) {
 }
 
 std::string_view JsonCursor::likely_record() {
-  if (buffered().size() < longest_guess) refill();
-  std::string_view text = buffered().substr(0, longest_guess);
+  std::string_view text = ahead().substr(0, longest_guess);
   text = text.substr(0, record_per_line_ ? text.find('\n') : find_same_opening(text));
   return text.substr(0, text.rfind('}') + 1);
 }

@@ -25,9 +25,9 @@ class JsonCursor {
   // Moves past white space; false at the end of the input.
   bool skip_space() {
     for (; next_ != end_ || refill(); ++next_) {
-      if (static_cast<unsigned char>(*next_) > ' ' || json_spaces.find(*next_) == json_spaces.npos)
-        return true;
-      line_ += *next_ == '\n';
+      const char c = *next_;
+      if (c != '\n' && c != ' ' && c != '\r' && c != '\t') return true;
+      line_ += c == '\n';
     }
     return false;
   }
@@ -45,6 +45,11 @@ class JsonCursor {
 
   // The views below last until the cursor is used again.
   std::string_view buffered() const { return {next_, end_}; }
+  // The same, having read on so that a record of any usual length is there in full.
+  std::string_view ahead() {
+    if (buffered().size() < longest_guess) refill();
+    return buffered();
+  }
   // A quick guess at the text of the next record. It is right if it is valid JSON.
   std::string_view likely_record();
   // The text of the next value. One that is cut or too long is an Error.
@@ -56,6 +61,8 @@ class JsonCursor {
   [[noreturn]] void fail_expecting(std::string_view expectation);
 
  private:
+  static constexpr std::size_t longest_guess = 4096;
+
   bool refill();
 
   InputFile file_;

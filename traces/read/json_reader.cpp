@@ -35,7 +35,8 @@ std::string describe_json_error(simdjson::error_code code) {
 
 }  // namespace
 
-JsonReader::JsonReader(JsonCursor cursor) : cursor_(std::move(cursor)) {
+JsonReader::JsonReader(JsonCursor cursor, RecordAssembler::Rules rules)
+    : cursor_(std::move(cursor)), assembler_(operations_, parser_, std::move(rules)) {
   if (parser_.allocate(4096, max_nesting + 1) != simdjson::SUCCESS) throw std::bad_alloc();
 }
 
@@ -43,9 +44,15 @@ bool JsonReader::next(Batch& batch) {
   batch.records.clear();
   if (storage_full()) {
     memo_.clear();
+    assembler_.clear();
     operations_.start_afresh();
   }
-  batch.storage = operations_.arena();
+  batch.storage.reset();
+  if (!storage_ || storage_->passing.bytes() > 0 || storage_->lasting != operations_.arena()) {
+    storage_.reset();
+    storage_ = std::make_shared<Storage>(Storage{operations_.arena()});
+  }
+  batch.storage = storage_;
   try {
     read_records(batch.records);
   } catch (const FieldError& error) {
@@ -96,10 +103,22 @@ void JsonReader::read_records(std::vector<Record>& records) {
   }
 }
 
+// The record that `text` holds, if that can be told without decoding it as a whole.
+inline const DecodedRecord* JsonReader::recall(std::string_view text) {
+  if (const DecodedRecord* const remembered = memo_.find(text)) return remembered;
+  Arena& arena = memo_.worth_remembering() ? *operations_.arena() : storage_->passing;
+  if (!assembler_.assemble(memo_.pieces(), arena, fresh_)) return nullptr;
+  memo_.put_labels(fresh_);
+  fresh_.newlines = count_newlines(text);
+  memo_.remember(fresh_);
+  return &fresh_;
+}
+
 inline void JsonReader::read_record(Record& record) {
-  std::string_view text = cursor_.likely_record();
-  const DecodedRecord* const remembered = memo_.find(text);
-  const DecodedRecord& decoded = remembered != nullptr ? *remembered : decode_afresh(text);
+  std::string_view text = cursor_.ahead();
+  const DecodedRecord* recalled = memo_.expect(text);
+  if (recalled == nullptr) recalled = recall(text = cursor_.likely_record());
+  const DecodedRecord& decoded = recalled != nullptr ? *recalled : decode_afresh(text);
   const auto block = static_cast<std::uint32_t>(decoded.block.value_or(0));
   const std::uint64_t position = records_of(block)++;
   record = {decoded.operation, decoded.annotations, decoded.sequence.value_or(position), cursor_.line(),
@@ -115,12 +134,15 @@ const DecodedRecord& JsonReader::decode_afresh(std::string_view& text) {
   Json value;
   if (parser_.parse(text.data(), text.size(), false).get(value) != simdjson::SUCCESS) {
     text = cursor_.value();
-    if (const DecodedRecord* const remembered = memo_.find(text)) return *remembered;
+    if (const DecodedRecord* const recalled = recall(text)) return *recalled;
     value = parse(text);
   }
   fresh_ = decode(value);
   fresh_.newlines = count_newlines(text);
-  memo_.remember(text, fresh_);
+  if (memo_.confirm_labels(text, fresh_) && fresh_.repeatable) {
+    memo_.remember(fresh_);
+    assembler_.learn(memo_.pieces(), fresh_);
+  }
   return fresh_;
 }
 
@@ -135,11 +157,13 @@ Json JsonReader::parse(std::string_view text) {
 }
 
 inline std::uint64_t& JsonReader::records_of(std::uint32_t block) {
+  if (block == latest_block_.first) return *latest_block_.second;
   std::uint64_t& count = records_by_block_[block];
   if (records_by_block_.size() > max_blocks) {
     throw FieldError(
         fmt::format("block_idx: the trace has more than the limit of {} blocks (cores)", max_blocks));
   }
+  latest_block_ = {block, &count};
   return count;
 }
 

@@ -5,6 +5,7 @@
 
 #include "traces/read/json_cursor.h"
 #include "traces/read/operation_decoder.h"
+#include "traces/read/record_assembler.h"
 #include "traces/read/record_memo.h"
 #include "traces/reader.h"
 
@@ -12,7 +13,7 @@ namespace gfsim::pto {
 
 class JsonReader : public Reader {
  public:
-  explicit JsonReader(JsonCursor cursor);
+  JsonReader(JsonCursor cursor, RecordAssembler::Rules rules);
 
   bool next(Batch& batch) final;
   const std::string& name() const final { return cursor_.file().name(); }
@@ -41,14 +42,23 @@ class JsonReader : public Reader {
 
   void read_records(std::vector<Record>& records);
   void read_record(Record& record);
+  const DecodedRecord* recall(std::string_view text);
   const DecodedRecord& decode_afresh(std::string_view& text);
   Json parse(std::string_view text);
   std::uint64_t& records_of(std::uint32_t block);
   bool storage_full() const;
 
+  struct Storage {
+    std::shared_ptr<Arena> lasting;  // what is remembered
+    Arena passing;                   // what only one batch uses
+  };
+
+  std::shared_ptr<Storage> storage_;
   simdjson::dom::parser parser_;
+  RecordAssembler assembler_;
   DecodedRecord fresh_;
   tsl::robin_map<std::uint32_t, std::uint64_t> records_by_block_;
+  std::pair<std::uint64_t, std::uint64_t*> latest_block_{UINT64_MAX, nullptr};
   std::uint64_t records_read_ = 0;
   bool in_list_ = false, ended_ = false;
 };

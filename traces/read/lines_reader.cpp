@@ -8,7 +8,8 @@ namespace {
 
 class LinesReader final : public JsonReader {
  public:
-  explicit LinesReader(JsonCursor cursor) : JsonReader(std::move(cursor)), is_array_(cursor_.accept('[')) {}
+  explicit LinesReader(JsonCursor cursor)
+      : JsonReader(std::move(cursor), {}), is_array_(cursor_.accept('[')) {}
 
  private:
   bool find_record() override {

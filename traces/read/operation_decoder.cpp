@@ -222,6 +222,13 @@ OperationDecoder::Layout OperationDecoder::layout(Json value) {
 }
 
 std::span<const Scalar> OperationDecoder::scalars(Json list) {
+  const auto items = as_list(list, max_scalars);
+  const auto decoded = arena_->make_array<Scalar>(items.size());
+  for_each_item(items, [&](Json item, std::size_t index) { decoded[index] = decode_scalar(item); });
+  return decoded;
+}
+
+Scalar OperationDecoder::decode_scalar(Json object) {
   static constexpr std::string_view keys[] = {"dtype", "value"};
   const auto as_value = [&](Json value) {
     if (value.is_string()) return arena_->copy(as_text(value));
@@ -229,13 +236,8 @@ std::span<const Scalar> OperationDecoder::scalars(Json list) {
     if (!value.is_number() && !value.is_bool()) refuse_value(value, "a string or a number");
     return arena_->copy(simdjson::minify(value));
   };
-  const auto items = as_list(list, max_scalars);
-  const auto decoded = arena_->make_array<Scalar>(items.size());
-  for_each_item(items, [&](Json item, std::size_t index) {
-    const Fields fields(item, keys, &remarks_);
-    decoded[index] = {fields.get(0, as_scalar_dtype), fields.get(1, as_value)};
-  });
-  return decoded;
+  const Fields fields(object, keys, &remarks_);
+  return {fields.get(0, as_scalar_dtype), fields.get(1, as_value)};
 }
 
 }  // namespace gfsim::pto

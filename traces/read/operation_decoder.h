@@ -29,6 +29,8 @@ class OperationDecoder {
   explicit OperationDecoder(Remarks& remarks) : remarks_(remarks) {}
 
   Operation& decode(Opcode opcode, const Fields& fields);
+  void decode_tile(Json value, bool shape_unused, Tile& tile);
+  Scalar decode_scalar(Json object);
   // Where everything decoded lives.
   const std::shared_ptr<Arena>& arena() const { return arena_; }
   // Leaves what was decoded so far to those who still hold its arena.
@@ -41,7 +43,6 @@ class OperationDecoder {
   };
 
   std::span<const Tile* const> tiles(Json list, std::size_t max_count, bool shapes_unused);
-  void decode_tile(Json value, bool shape_unused, Tile& tile);
   std::span<const std::int64_t> shape(Json list, bool unused);
   Layout layout(Json value);
   std::span<const Scalar> scalars(Json list);

@@ -8,8 +8,7 @@
 namespace gfsim::pto {
 namespace {
 
-constexpr std::size_t memo_bytes = std::size_t{8} << 20;
-constexpr std::size_t max_label_digits = 9;  // fewer than can exceed the limit of either label
+constexpr std::size_t turns_kept = std::size_t{1} << 14;
 
 // Unlike string_view::find, this does not stop at each of the many quotes.
 std::size_t find_quoted_key(std::string_view text, std::string_view key) {
@@ -19,6 +18,16 @@ std::size_t find_quoted_key(std::string_view text, std::string_view key) {
 }
 
 }  // namespace
+
+inline void RecordMemo::Label::read_digits(std::string_view text) {
+  std::size_t count = 0;
+  std::uint64_t number = 0;
+  for (; count < text.size() && text[count] >= '0' && text[count] <= '9'; ++count)
+    number = number * 10 + (text[count] - '0');
+  const bool valid = count <= 1 || (count <= max_digits && text[0] != '0');
+  digits = text.substr(0, valid ? count : 0);
+  value = number;
+}
 
 inline void RecordMemo::Label::locate(std::string_view text) {
   digits = {};
@@ -31,13 +40,9 @@ inline void RecordMemo::Label::locate(std::string_view text) {
     if (from_start == text.npos) return;
   }
   from_end = text.size() - from_start;
-
-  const char *first = text.data() + from_start + quoted_key.size(), *const end = text.data() + text.size();
-  while (first != end && (*first == ':' || *first == ' ')) ++first;
-  const char* last = first;
-  for (value = 0; last != end && *last >= '0' && *last <= '9'; ++last) value = value * 10 + (*last - '0');
-  const auto count = static_cast<std::size_t>(last - first);
-  if (count == 1 || (count > 1 && count <= max_label_digits && *first != '0')) digits = {first, count};
+  std::size_t at = from_start + quoted_key.size();
+  while (at < text.size() && (text[at] == ':' || text[at] == ' ')) ++at;
+  read_digits(text.substr(at));
 }
 
 // Whether the digits are all of the label's value, and not those of a nested member of the same name.
@@ -53,37 +58,84 @@ bool RecordMemo::Label::is_top_level(std::string_view text, bool record_has_it) 
          find_quoted_key(after, quoted_key) == text.npos;
 }
 
-const DecodedRecord* RecordMemo::find(std::string_view text) {
-  block_.locate(text);
-  sequence_.locate(text);
-  const char* const end = text.data() + text.size();
-  auto first = block_.digits.empty() ? std::string_view(end, 0) : block_.digits;
-  auto second = sequence_.digits.empty() ? std::string_view(end, 0) : sequence_.digits;
-  if (second.data() < first.data()) std::swap(first, second);
-  pieces_ = {std::string_view(text.data(), first.data()),
-             std::string_view(first.data() + first.size(), second.data()),
-             std::string_view(second.data() + second.size(), end)};
-  hash_ = 0;
-  for (const std::string_view piece : pieces_) hash_ = hash_ * 31 + TextHash()(piece);
-
-  const auto found = entries_.find(hash_);
-  if (found == entries_.end() || found->second->pieces != pieces_) return nullptr;
-  DecodedRecord& record = found->second->record;
-  if (!block_.digits.empty()) record.block = block_.value;
-  if (!sequence_.digits.empty()) record.sequence = sequence_.value;
-  return &record;
+inline const DecodedRecord* RecordMemo::take_turn(Entry* entry) {
+  if (turns_.size() < turns_kept) turns_.emplace_back();
+  turns_[turn_++ % turns_kept] = entry;
+  ++echoed_turn_;
+  if (entry == nullptr) return nullptr;
+  entry->last_turn = turn_ - 1;
+  put_labels(entry->record);
+  return &entry->record;
 }
 
-void RecordMemo::remember(std::string_view text, const DecodedRecord& record) {
+const DecodedRecord* RecordMemo::expect(std::string_view& text) {
+  Entry* const entry = echoed_turn_ < turn_ ? turns_[echoed_turn_ % turns_kept] : nullptr;
+  if (entry == nullptr) return nullptr;
+  block_.digits = sequence_.digits = {};
+  std::string_view rest = text;
+  for (std::size_t i = 0; rest.starts_with(entry->pieces[i]); ++i) {
+    rest.remove_prefix(entry->pieces[i].size());
+    if (i == entry->labels.size() || entry->labels[i] == nullptr) {
+      text.remove_suffix(rest.size());
+      hash_ = entry->hash;
+      return take_turn(entry);
+    }
+    entry->labels[i]->read_digits(rest);
+    if (entry->labels[i]->digits.empty()) break;
+    rest.remove_prefix(entry->labels[i]->digits.size());
+  }
+  return nullptr;
+}
+
+inline void RecordMemo::cut_at_labels(std::string_view text) {
+  block_.locate(text);
+  sequence_.locate(text);
+  Label* first = block_.digits.empty() ? nullptr : &block_;
+  Label* second = sequence_.digits.empty() ? nullptr : &sequence_;
+  if (first == nullptr || (second != nullptr && second->from_start < first->from_start))
+    std::swap(first, second);
+  labels_ = {first, second};
+  const char* const end = text.data() + text.size();
+  const auto a = first != nullptr ? first->digits : std::string_view(end, 0);
+  const auto b = second != nullptr ? second->digits : std::string_view(end, 0);
+  pieces_[0] = {text.data(), a.data()};
+  pieces_[1] = {a.data() + a.size(), b.data()};
+  pieces_[2] = {b.data() + b.size(), end};
+}
+
+const DecodedRecord* RecordMemo::find(std::string_view text) {
+  cut_at_labels(text);
+  const std::uint64_t previous = hash_;
+  hash_ = (TextHash()(pieces_[0]) * 31 + TextHash()(pieces_[1])) * 31 + TextHash()(pieces_[2]);
+  const auto found = entries_.find(hash_);
+  if (found != entries_.end() && found->second->pieces == pieces_) {
+    echoed_turn_ = found->second->last_turn;
+    return take_turn(found->second);
+  }
+  // A record that only comes back at random is put together from its operands more quickly than it is found.
+  worth_remembering_ = sightings_.again(previous * 31 + hash_);
+  return take_turn(nullptr);
+}
+
+void RecordMemo::put_labels(DecodedRecord& record) const {
+  if (!block_.digits.empty()) record.block = block_.value;
+  if (!sequence_.digits.empty()) record.sequence = sequence_.value;
+}
+
+bool RecordMemo::confirm_labels(std::string_view text, const DecodedRecord& record) {
   sequence_.expected = record.sequence.has_value();
   block_.expected = record.block.has_value() && share_between_blocks_;
-  if (!record.repeatable || !sequence_.is_top_level(text, sequence_.expected) ||
-      !block_.is_top_level(text, block_.expected)) {
-    return;
-  }
+  return sequence_.is_top_level(text, sequence_.expected) && block_.is_top_level(text, block_.expected);
+}
+
+void RecordMemo::remember(const DecodedRecord& record) {
+  if (!worth_remembering_) return;
   Entry& entry = arena_.make<Entry>();
   std::ranges::transform(pieces_, entry.pieces.begin(),
                          [&](std::string_view piece) { return arena_.copy(piece); });
+  entry.labels = labels_;
+  entry.hash = hash_;
+  entry.last_turn = turn_ - 1;
   entry.record = record;
   // A document is mostly in its canonical form already.
   const auto keep = [&](std::string_view part, std::string_view likely) {
@@ -91,13 +143,13 @@ void RecordMemo::remember(std::string_view text, const DecodedRecord& record) {
   };
   entry.record.canonical_head = keep(record.canonical_head, entry.pieces[0]);
   entry.record.canonical_tail = keep(record.canonical_tail, entry.pieces[1]);
-  entries_[hash_] = &entry;
+  entries_[hash_] = turns_[entry.last_turn % turns_kept] = &entry;
 }
-
-bool RecordMemo::full() const { return arena_.bytes() >= memo_bytes; }
 
 void RecordMemo::clear() {
   entries_.clear();
+  turns_.clear();
+  turn_ = echoed_turn_ = 0;
   arena_ = {};
 }
 

@@ -7,8 +7,10 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "traces/read/arena.h"
+#include "traces/read/sightings.h"
 #include "traces/record.h"
 
 namespace gfsim::pto {
@@ -23,42 +25,64 @@ struct DecodedRecord {
   bool repeatable = true;  // false if the same text would mean something else further on
 };
 
+using RecordPieces = std::array<std::string_view, 3>;  // a record's text around the digits of its labels
+
 class RecordMemo {
  public:
-  // The record that `text` holds, if one that differs at most in the digits of its labels was remembered.
-  // The result lasts until the next call.
+  // These two find a record that differs from a remembered one at most in the digits of its labels. The
+  // result lasts until the next call. `expect` tries only the one that came next the last time, as kernels
+  // are loops; it takes any text that starts with the record, and cuts it to that.
+  const DecodedRecord* expect(std::string_view& text);
   const DecodedRecord* find(std::string_view text);
-  // Takes what the valid JSON `text` decoded to, after `find` has failed on it.
-  void remember(std::string_view text, const DecodedRecord& record);
+
+  // These are about the text that `find` last failed on.
+  bool worth_remembering() const { return worth_remembering_; }
+  const RecordPieces& pieces() const { return pieces_; }
+  void put_labels(DecodedRecord& record) const;
+  // Given what the text decoded to as a whole: was it cut at its own labels, and nowhere else?
+  bool confirm_labels(std::string_view text, const DecodedRecord& record);
+  void remember(const DecodedRecord& record);
 
   // Whether records that differ in block_idx are the same otherwise.
   void share_between_blocks(bool share) { share_between_blocks_ = share; }
-  bool full() const;
+  bool full() const { return arena_.bytes() >= std::size_t{8} << 20; }
   void clear();
 
  private:
   // A key whose value changes from record to record, and where it was last time.
   struct Label {
     std::string_view quoted_key;
+    std::size_t max_digits;  // fewer than could exceed its limit
     bool expected = false;
     std::size_t from_start = 0, from_end = 0;
     std::string_view digits;  // empty if not found
     std::uint64_t value = 0;
 
+    void read_digits(std::string_view text);
     void locate(std::string_view text);
     bool is_top_level(std::string_view text, bool record_has_it) const;
   };
-  using Pieces = std::array<std::string_view, 3>;  // a record's text around the digits of its labels
   struct Entry {
-    Pieces pieces;
+    RecordPieces pieces;
+    std::array<Label*, 2> labels;  // between the pieces; null if there are fewer
+    std::uint64_t hash;
+    std::size_t last_turn;
     DecodedRecord record;
   };
 
-  Label sequence_{"\"sequence_id\""}, block_{"\"block_idx\""};
+  void cut_at_labels(std::string_view text);
+  const DecodedRecord* take_turn(Entry* entry);
+
+  Label sequence_{"\"sequence_id\"", 15}, block_{"\"block_idx\"", 9};
   bool share_between_blocks_ = true;
-  Pieces pieces_;
+  RecordPieces pieces_;
+  std::array<Label*, 2> labels_{};
   std::uint64_t hash_ = 0;
+  bool worth_remembering_ = false;
+  std::vector<Entry*> turns_;  // a ring of the latest records, with null for one that is not remembered
+  std::size_t turn_ = 0, echoed_turn_ = 0;
   tsl::robin_map<std::uint64_t, Entry*> entries_;
+  Sightings sightings_;
   Arena arena_;
 };
 

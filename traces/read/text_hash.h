@@ -13,6 +13,7 @@ struct TextHash {
 };
 
 template <class Value>
-using TextMap = tsl::robin_map<std::string_view, Value, TextHash>;
+using TextMap = tsl::robin_map<std::string_view, Value, TextHash, std::equal_to<>,
+                               std::allocator<std::pair<std::string_view, Value>>, /*StoreHash=*/true>;
 
 }  // namespace gfsim::pto
