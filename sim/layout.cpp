@@ -1,0 +1,54 @@
+#include "sim/layout.h"
+
+#include <fmt/core.h>
+
+#include <bit>
+
+#include "support/error.h"
+#include "support/nearest.h"
+
+namespace gfsim {
+
+NamedField Layout::add(std::string name, std::uint64_t width, std::uint64_t count) {
+  const auto refuse = [&](std::string_view why) {
+    throw Error(fmt::format("field {}.{}: {}", name_, name, why));
+  };
+  if (find(name) != nullptr) refuse("the payload already has a field of that name; rename one");
+  if (width < 1 || width > 64) refuse(fmt::format("its width is {}; make it 1 to 64 bits", width));
+  if (count < 1 || count > max_payload_bits) refuse(fmt::format("it cannot have {} elements", count));
+
+  Field field{.offset = fields_.empty() ? 0 : bits(),
+              .width = static_cast<std::uint32_t>(width),
+              .count = static_cast<std::uint32_t>(count),
+              .stride = static_cast<std::uint32_t>(std::bit_ceil(width))};
+  if (count > 1 || field.offset % 64 + width > 64) field.offset = (field.offset + 63) / 64 * 64;
+  if (field.end() > max_payload_bits) {
+    refuse(fmt::format("the payload would pass the limit of {} bits", max_payload_bits));
+  }
+  return fields_.emplace_back(NamedField{field, std::move(name)});
+}
+
+Layout Layout::renamed(std::string name) const {
+  Layout copy = *this;
+  copy.name_ = std::move(name);
+  return copy;
+}
+
+const NamedField* Layout::find(std::string_view name) const {
+  for (const NamedField& field : fields_) {
+    if (field.name == name) return &field;
+  }
+  return nullptr;
+}
+
+const NamedField& Layout::at(std::string_view name) const {
+  if (const NamedField* field = find(name)) return *field;
+  std::vector<std::string_view> known;
+  known.reserve(fields_.size());
+  for (const NamedField& field : fields_) known.push_back(field.name);
+  throw Error(
+      fmt::format("payload {} has no field '{}'{}", name_, name,
+                  known.empty() ? "" : fmt::format("; did you mean '{}'?", nearest_name(name, known))));
+}
+
+}  // namespace gfsim

@@ -1,0 +1,142 @@
+#include "sim/model.h"
+
+#include <deque>
+
+namespace gfsim {
+namespace {
+
+class Model final : public Machine {
+ public:
+  Model(FrozenGraph graph, MakeCircuit make_circuit, Stepping stepping)
+      : Machine(std::move(graph)), stepping_(stepping), constants_(graph_->constant_values()) {
+    for (const QueueNode& queue : graph_->queues) {
+      queues_.emplace_back(queue.shape, queue.period, kernel_, bit_of(queue.producer),
+                           bit_of(queue.consumer));
+    }
+    std::vector<const Site*> sites;
+    for (std::size_t block = 0; block < graph_->blocks.size(); ++block) {
+      sites.push_back(&sites_.emplace_back(*this, block));
+      all_blocks_ |= bit_of(block);
+    }
+    circuit_.reset(make_circuit(sites.data(), sites.size()));
+    kernel_.next = all_blocks_;
+    if (stepping == Stepping::every_epoch) check_rates();
+  }
+
+  Status run(Time until) override {
+    if (starved()) return Status::needs_input;
+    notice_boundary();
+    if (stepping_ == Stepping::on_events) circuit_->run(kernel_, until);
+    while (!starved() && kernel_.next_event() != never && stepping_ == Stepping::every_epoch &&
+           kernel_.time() < until) {
+      kernel_.next = all_blocks_;
+      circuit_->run(kernel_, kernel_.time() + 1);
+    }
+    if (starved()) return Status::needs_input;
+    if (until != never) kernel_.idle_until(until);
+    return kernel_.next_event() == never ? resting_status() : Status::paused;
+  }
+
+  Time next_event() override {
+    notice_boundary();
+    return kernel_.next_event();
+  }
+
+  Time active_until() const override {
+    Time end = 0;
+    for (const SimQueue& queue : queues_) end = std::max(end, queue.active_until());
+    return end;
+  }
+
+  std::size_t tokens_in(std::size_t queue) const override { return queues_[queue].size(); }
+  std::vector<Word> contents(std::size_t block) const override { return circuit_->block(block).contents(); }
+  void tap(std::size_t queue, Transfer transfer, Tap& tap) override { queues_[queue].tap(transfer, tap); }
+
+ private:
+  class ModelSite final : public Site {
+   public:
+    ModelSite(Model& model, std::size_t block)
+        : model_(model), block_(block), view_(*model.graph_, model.graph_->blocks[block]) {
+      kernel = &model.kernel_;
+      tokens = &model.tokens_;
+      bit = model.bit_of(block);
+      period = view_.node.period;
+    }
+
+    std::uint64_t number(std::string_view name) const override { return view_.number(name); }
+    Word constant(std::string_view param) const override { return view_.constant(param); }
+    std::span<const std::uint64_t> list(std::string_view param) const override { return view_.list(param); }
+    const Expression& expression(std::string_view param) const override { return view_.expression(param); }
+    const Word* graph_constants() const override { return model_.constants_.data(); }
+    Feed& feed() const override { return model_.feed(block_); }
+    Drain& drain() const override { return model_.drain(block_); }
+    const std::string& path() const override { return view_.node.path; }
+    std::unique_ptr<Block> make_prebuilt() const override { return view_.node.spec->make_prebuilt(*this); }
+
+    std::vector<SimQueue*> queues(std::string_view group) const override {
+      std::vector<SimQueue*> found;
+      for (const std::size_t queue : view_.queues(group)) found.push_back(&model_.queues_[queue]);
+      return found;
+    }
+
+    std::vector<Field> fields(std::string_view group, std::size_t port) const override {
+      const auto& named = view_.layout(group, port).fields();
+      return {named.begin(), named.end()};
+    }
+
+    Gauge* gauges(std::string_view name) const override {
+      std::size_t index = view_.node.first_gauge;
+      while (view_.graph.gauges.at(index).spec->name != name) ++index;
+      return &model_.gauge(index);
+    }
+
+   private:
+    Model& model_;
+    std::size_t block_;
+    BlockView view_;
+  };
+
+  std::uint64_t bit_of(std::size_t block) const {
+    return std::uint64_t{1} << schedule_slot(block, graph_->blocks.size());
+  }
+
+  void notice_boundary() {
+    const auto wake_if_changed = [&](std::size_t block, bool& changed) {
+      if (!std::exchange(changed, false)) return;
+      const Time now = kernel_.time(), period = graph_->blocks[block].period;
+      kernel_.wake_at(now, (now + period - 1) / period * period, bit_of(block));
+    };
+    for (auto& [source, feed] : feeds_) wake_if_changed(source, feed.changed);
+    for (auto& [sink, drain] : drains_) wake_if_changed(sink, drain.changed);
+  }
+
+  void check_rates() {
+    for (std::size_t q = 0; q < queues_.size(); ++q) {
+      for (const Transfer transfer : {Transfer::push, Transfer::pop}) {
+        watch(q, transfer,
+              [&queue = graph_->queues[q], epoch = never, count = Word{0}](Time now, const Word*) mutable {
+                count = std::exchange(epoch, now) == now ? count + 1 : 1;
+                if (count > queue.shape.rate || now % queue.period != 0) {
+                  throw std::logic_error("a provider broke the rate or the clock of queue " + queue.name);
+                }
+              });
+      }
+    }
+  }
+
+  Stepping stepping_;
+  std::vector<Word> constants_;
+  std::uint64_t all_blocks_ = 0;
+  Kernel kernel_;
+  std::deque<SimQueue> queues_;
+  std::deque<ModelSite> sites_;
+  std::unique_ptr<Circuit> circuit_;
+};
+
+}  // namespace
+
+std::unique_ptr<Machine> make_model(FrozenGraph graph, MakeCircuit make_circuit, Stepping stepping) {
+  return std::make_unique<Model>(std::move(graph), make_circuit, stepping);
+}
+
+}  // namespace gfsim

@@ -1,0 +1,43 @@
+// How full the queues and gauges of a machine were. A level counts as it stands at the end of an epoch.
+#pragma once
+
+#include <deque>
+
+#include "sim/machine.h"
+
+namespace gfsim {
+
+struct Occupancy {
+  std::string name;
+  std::uint64_t capacity = 0;
+  double mean = 0;
+  std::uint64_t tokens = 0;
+  std::uint64_t peak = 0, cycles_full = 0;  // known only if it was metered
+  bool operator==(const Occupancy&) const = default;
+};
+
+// Each gauge over the ticks before `end`, from the sums that gauges always keep.
+std::vector<Occupancy> gauge_means(const Machine& machine, Time end);
+
+// Meters everything in a machine, which slows it down.
+class OccupancyMeters {
+ public:
+  explicit OccupancyMeters(Machine& machine);
+  // Each gauge and then each queue, in the graph's order, over the ticks before `end`.
+  std::vector<Occupancy> read(Time end) const;
+
+ private:
+  struct Meter final : LevelTap {
+    Meter(std::string name, std::uint64_t capacity, Time period);
+    void change(Time now, std::uint64_t entered, std::uint64_t left) override;
+
+    Occupancy totals;
+    Time period, since = 0, ticks_full = 0;
+    Area area = 0;
+    std::uint64_t level = 0;
+  };
+
+  std::deque<Meter> meters_;
+};
+
+}  // namespace gfsim

@@ -1,0 +1,77 @@
+// BlockSpec: the one declaration of a kind of block. Checks, docs and both back ends' bindings read it.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "sim/types.h"
+
+namespace gfsim {
+
+class Block;
+class BlockView;
+class Site;
+
+enum class Direction : std::uint8_t { in, out, watch };  // a watcher is no consumer
+
+// A group of ports. How many it has comes from the connections.
+struct PortSpec {
+  std::string_view name;
+  Direction direction = Direction::in;
+  std::size_t min = 1, max = 1;
+  std::string_view carries;  // the group whose payload this one must have, if any
+  bool mixed = false;        // the group's queues may differ in payload and rate
+  bool may_rest = false;     // tokens left in its queues at the end are no deadlock
+  std::string_view help;
+};
+
+enum class ParamKind : std::uint8_t {
+  structural,  // a number that shapes the hardware
+  policy,      // one of `choices`; the first is the default
+  constant,    // a number that can change with no new build
+  list,        // structural numbers, each within the range
+  field,       // a field of `port`'s payload, of up to `max` elements; it may be absent if `min` is 0
+  expression   // over `port`'s payload, with `min` to `max` results
+};
+
+struct ParamSpec {
+  std::string_view name;
+  ParamKind kind = ParamKind::structural;
+  std::uint64_t min = 1, max = 1, initial = 1;
+  std::vector<std::string_view> choices;
+  std::string_view port;
+  std::string_view help;
+};
+
+// Whatever a block holds shows on a gauge: reports and deadlock diagnosis see nothing else of its inside.
+struct GaugeSpec {
+  std::string_view name;
+  std::string_view per;       // one for each port of this group; empty for a single gauge
+  std::string_view capacity;  // the parameter that sizes it; empty for 1
+  bool drains = true;         // it is empty once all work is done
+  std::string_view help;
+};
+
+enum class Role : std::uint8_t { inner, source, sink };
+
+struct BlockSpec {
+  std::string_view kind;      // its folder is blocks/<kind>/, with provider.h and gfsim_<kind>.sv
+  std::string_view provider;  // the class template in provider.h
+  unsigned version = 1;
+  std::string_view summary, timing;
+  std::vector<PortSpec> ports;
+  std::vector<ParamSpec> params;
+  std::vector<GaugeSpec> gauges;
+  // For deadlocks: what it waits for when it is stuck with room to push, and the parameter to raise.
+  std::string_view waits_for, relieved_by;
+  std::vector<std::string_view> parts;  // of a composite, which has no providers of its own
+  Role role = Role::inner;
+  bool is_public = true;
+  bool spans_clocks = false;
+  // Refuses what the ranges above cannot. Whatever passes is safe to run, whoever wrote the graph.
+  void (*check)(const BlockView&) = nullptr;
+  std::unique_ptr<Block> (*make_prebuilt)(const Site&) = nullptr;
+};
+
+}  // namespace gfsim

@@ -1,0 +1,108 @@
+// Tokens move as pointers. Each has one owner, who passes it on or gives it back to the pool.
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <new>
+#include <vector>
+
+#include "sim/types.h"
+
+namespace gfsim {
+
+struct Token {
+  Word* words() { return reinterpret_cast<Word*>(this + 1); }
+  const Word* words() const { return reinterpret_cast<const Word*>(this + 1); }
+
+  // For the block that holds the token; none of this is payload.
+  Token* next;
+  std::uint64_t order;
+  std::uint32_t lane, pending;
+};
+
+// A FIFO that is linked through its tokens, so it needs no storage.
+class TokenList {
+ public:
+  TokenList() = default;
+  TokenList(const TokenList&) = delete;
+  TokenList& operator=(const TokenList&) = delete;
+
+  bool empty() const { return size_ == 0; }
+  std::size_t size() const { return size_; }
+  Token* front() const { return head_; }
+
+  void push(Token* token) {
+    *end_ = token;
+    end_ = &token->next;
+    ++size_;
+  }
+
+  // For a list that is sorted by `order`.
+  void insert_in_order(Token* token) {
+    Token** link = &head_;
+    while (link != end_ && (*link)->order < token->order) link = &(*link)->next;
+    if (link == end_) return push(token);
+    token->next = *link;
+    *link = token;
+    ++size_;
+  }
+
+  Token* pop() {
+    Token* token = head_;
+    head_ = token->next;
+    end_ = --size_ == 0 ? &head_ : end_;
+    return token;
+  }
+
+ private:
+  Token* head_ = nullptr;
+  Token** end_ = &head_;
+  std::size_t size_ = 0;
+};
+
+// Every token has room for the widest payload of its machine.
+class TokenPool {
+ public:
+  explicit TokenPool(std::size_t max_words) : token_bytes_(sizeof(Token) + max_words * sizeof(Word)) {}
+
+  Token* make(std::size_t words) {
+    Token* token = take();
+    token->words()[0] = 0;
+    if (words > 1) std::memset(token->words(), 0, words * sizeof(Word));
+    return token;
+  }
+
+  Token* copy(const Word* payload, std::size_t words) {
+    Token* token = take();
+    std::memcpy(token->words(), payload, words * sizeof(Word));
+    return token;
+  }
+
+  void release(Token* token) {
+    token->next = free_;
+    free_ = token;
+  }
+
+ private:
+  Token* take() {
+    if (free_ == nullptr) [[unlikely]] {
+      grow();
+    }
+    Token* token = free_;
+    free_ = token->next;
+    return token;
+  }
+
+  // Only until the machine has first been as full as it gets.
+  [[gnu::noinline]] void grow() {
+    constexpr std::size_t slab_tokens = 32;
+    std::byte* slab = slabs_.emplace_back(new std::byte[slab_tokens * token_bytes_]).get();
+    for (std::size_t i = slab_tokens; i-- > 0;) release(new (slab + i * token_bytes_) Token{});
+  }
+
+  Token* free_ = nullptr;
+  std::size_t token_bytes_;
+  std::vector<std::unique_ptr<std::byte[]>> slabs_;
+};
+
+}  // namespace gfsim
