@@ -1,0 +1,25 @@
+#include "blocks/fork/fork.h"
+
+#include "blocks/fork/provider.h"
+
+namespace gfsim {
+
+const BlockSpec& fork_spec() {
+  static const BlockSpec spec{
+      .kind = "fork",
+      .provider = "Fork",
+      .summary = "Copies each token to every output; each accepts in its own time.",
+      .timing =
+          "The head goes to each output that lacks it, has room and is within its rate. Once all have it, it "
+          "is popped and the next is tried, up to the rate of `in`.",
+      .ports = {{.name = "in", .help = "The tokens"},
+                {.name = "out",
+                 .direction = Direction::out,
+                 .max = max_fork_outputs,
+                 .carries = "in",
+                 .help = "The copies"}},
+      .make_prebuilt = make_prebuilt<providers::Fork>};
+  return spec;
+}
+
+}  // namespace gfsim

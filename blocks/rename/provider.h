@@ -1,0 +1,101 @@
+#pragma once
+
+#include "sim/id_pool.h"
+
+namespace gfsim::providers {
+
+template <class B>
+class Rename final : public Block {
+ public:
+  using Block::Block;
+
+  void work(Time now) override {
+    for (std::size_t n = 0; n < released_.rate && released_->can_pop(now); ++n) {
+      release(now, released_->pop(now));
+      again(now, released_->can_pop(now));
+    }
+    const std::size_t width = std::min<std::size_t>(in_.rate, out_.rate);
+    for (std::size_t n = 0; n < width; ++n) {
+      if (!in_->can_pop(now) || !has_resources_for(in_->front()) || !out_->can_push(now)) return;
+      Token* token = in_->pop(now);
+      rename(now, token);
+      out_->push(now, token);
+    }
+    again(now, in_->can_pop(now));
+  }
+
+ private:
+  enum Generations : std::uint8_t { alternate, none };
+
+  bool has_resources_for(const Token* token) const {
+    if (renamed_ - retired_ == entries_) return false;
+    const std::uint64_t free_tags = tags_ - held_.level();
+    return free_tags >= writes_.count || free_tags >= writes_.for_each(token, [](Word, std::size_t) {});
+  }
+
+  std::uint32_t& tag_of(Time now, Word key) {
+    if (key > tags_) refuse(now, "a key above the number of tags", key);
+    return tag_of_key_[key];
+  }
+
+  void rename(Time now, Token* token) {
+    std::size_t mapped = 0;
+    reads_.for_each(token, [&](Word key, std::size_t element) {
+      const Word tag = tag_of(now, key);
+      reads_.set(token, 0, element);
+      reads_.set(token, tag, mapped);
+      mapped += tag != 0 ? 1 : 0;
+    });
+    writes_.for_each(token, [&](Word key, std::size_t element) {
+      const std::uint32_t tag = take_tag();
+      const std::uint32_t displaced = std::exchange(tag_of(now, key), tag);
+      displaced_[displaced_end_ & displaced_mask_] = displaced;
+      displaced_end_ += displaced != 0 ? 1 : 0;
+      writes_.set(token, tag, element);
+      held_.enter(now);
+    });
+    displaced_end_after_[++renamed_ & token_mask_] = displaced_end_;
+  }
+
+  std::uint32_t take_tag() {
+    const std::size_t id = free_.take();
+    if (generations_ == none) return static_cast<std::uint32_t>(id + 1);
+    const Word generation = std::exchange(next_generation_[id], !next_generation_[id]);
+    return static_cast<std::uint32_t>((id + 1) | generation << (writes_.width - 1));
+  }
+
+  void release(Time now, Token* run) {
+    const Word count = count_.get(run);
+    if (count > renamed_ - retired_) refuse(now, "a release of more tokens than are in flight", count);
+    tokens.release(run);
+    retired_ += count;
+    const std::uint32_t end = displaced_end_after_[retired_ & token_mask_];
+    held_.leave(now, end - displaced_begin_);
+    for (; displaced_begin_ != end; ++displaced_begin_) {
+      free_.give_back((displaced_[displaced_begin_ & displaced_mask_] & (writes_.mask() >> 1)) - 1);
+    }
+  }
+
+  Port<B, "in"> in_{site};
+  Port<B, "released"> released_{site};
+  Port<B, "out"> out_{site};
+  Number<B, "tags"> tags_{site};
+  Number<B, "entries"> entries_{site};
+  Number<B, "generations"> generations_{site};
+  Bits<B, "reads"> reads_{site};
+  Bits<B, "writes"> writes_{site};
+  Bits<B, "count"> count_{site};
+  Gauge& held_ = *site.gauges("tags");
+
+  IdPool free_{tags_};
+  Zeroed<bool> next_generation_{tags_};
+  Zeroed<std::uint32_t> tag_of_key_{tags_ + 1};
+  // Two rings: displaced tags in program order, and how far each token in flight got in the first.
+  std::size_t displaced_mask_ = std::bit_ceil(entries_ * writes_.count + 1) - 1;
+  std::size_t token_mask_ = std::bit_ceil(entries_ + 1) - 1;
+  Zeroed<std::uint32_t> displaced_{displaced_mask_ + 1}, displaced_end_after_{token_mask_ + 1};
+  std::uint32_t displaced_begin_ = 0, displaced_end_ = 0;
+  std::uint64_t renamed_ = 0, retired_ = 0;
+};
+
+}  // namespace gfsim::providers

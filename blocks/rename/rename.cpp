@@ -1,0 +1,69 @@
+#include "blocks/rename/rename.h"
+
+#include "blocks/rename/provider.h"
+
+namespace gfsim {
+namespace {
+
+void check_rename(const BlockView& block) {
+  const Field reads = block.field("reads"), writes = block.field("writes");
+  const std::uint64_t needed = tag_bits(block.number("tags"));
+  block.require(reads != writes, "`reads` and `writes` are one field; give each its own");
+  block.require(reads.width == writes.width && writes.width >= needed && writes.width <= tag_bits(max_tags),
+                "`reads` and `writes` come to hold tags; make both " + std::to_string(needed) + " bits wide");
+}
+
+}  // namespace
+
+const BlockSpec& rename_spec() {
+  using enum ParamKind;
+  static const BlockSpec spec{
+      .kind = "rename",
+      .provider = "Rename",
+      .summary = "Replaces keys by tags, so that only true dependences remain.",
+      .timing =
+          "First frees the tags that released tokens had displaced. Then moves tokens, up to the lower rate, "
+          "while there is a free tag for each write. Reads are looked up first, and those of keys never "
+          "written are dropped; each write then takes the lowest free tag.",
+      .ports = {{.name = "in", .help = "Tokens in program order"},
+                {.name = "released", .help = "Runs of retired tokens"},
+                {.name = "out",
+                 .direction = Direction::out,
+                 .carries = "in",
+                 .help = "The tokens, with tags for keys"}},
+      .params = {{.name = "tags",
+                  .max = max_tags,
+                  .initial = 64,
+                  .help = "Tags; keys run from 1 to the same number"},
+                 {.name = "entries",
+                  .max = max_reorder_entries,
+                  .initial = 16,
+                  .help = "Most tokens not yet released"},
+                 {.name = "generations",
+                  .kind = policy,
+                  .choices = {"alternate", "none"},
+                  .help = "Whether the top bit of a tag alternates, from 0, each time that it is taken"},
+                 {.name = "reads",
+                  .kind = field,
+                  .max = max_tag_list,
+                  .port = "in",
+                  .help = "Keys read, up to the first 0"},
+                 {.name = "writes",
+                  .kind = field,
+                  .max = max_tag_list,
+                  .port = "in",
+                  .help = "Keys written, up to the first 0"},
+                 {.name = "count", .kind = field, .port = "released", .help = "The length of a run"}},
+      .gauges = {{.name = "tags",
+                  .capacity = "tags",
+                  .drains = false,
+                  .help = "Held by a key, or displaced and not yet freed"}},
+      .waits_for = "a free tag, but live keys hold them and nothing that could free one is left to retire",
+      .relieved_by = "tags",
+      .is_public = false,
+      .check = check_rename,
+      .make_prebuilt = make_prebuilt<providers::Rename>};
+  return spec;
+}
+
+}  // namespace gfsim

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "sim/binding.h"
+
+namespace gfsim::providers {
+
+template <class B>
+class Source final : public Block {
+ public:
+  using Block::Block;
+
+  void work(Time now) override {
+    if (hold_.connected) read_hold(now);
+    if (held_) return;
+    std::size_t offered = 0;
+    for (; offered < out_.rate && !feed_.backlog.empty() && is_time_for_next(now) && out_->can_push(now);
+         ++offered) {
+      out_->push(now, feed_.backlog.pop());
+    }
+    again(now, offered == out_.rate);
+    if (feed_.starved()) interrupt();
+  }
+
+ private:
+  void read_hold(Time now) {
+    for (std::size_t n = 0; n < hold_.rate && hold_->can_pop(now); ++n) {
+      Token* token = hold_->pop(now);
+      held_ = held_field_.get(token) != 0;
+      tokens.release(token);
+      again(now, hold_->can_pop(now));
+    }
+  }
+
+  bool is_time_for_next(Time now) {
+    const Word first_cycle = not_before_.get(feed_.backlog.front());
+    if (first_cycle == 0) return true;
+    const Time first = ticks(first_cycle);
+    if (first > now && std::exchange(alarm_, first) != first) wake_at(now, first);
+    return first <= now;
+  }
+
+  Port<B, "out"> out_{site};
+  Port<B, "hold"> hold_{site};
+  Bits<B, "not_before"> not_before_{site};
+  Bits<B, "held"> held_field_{site};
+  Feed& feed_ = site.feed();
+  Time alarm_ = 0;
+  bool held_ = false;
+};
+
+}  // namespace gfsim::providers
