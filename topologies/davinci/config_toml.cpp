@@ -1,0 +1,124 @@
+// Configs and `--set` values from TOML.
+#include <fmt/core.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "support/error.h"
+#include "support/input.h"
+#include "support/nearest.h"
+#include "topologies/davinci/config.h"
+
+namespace gfsim::davinci {
+namespace {
+
+constexpr std::size_t max_config_bytes = std::size_t{1} << 16;
+
+std::string_view trimmed(std::string_view text) {
+  const std::size_t first = text.find_first_not_of(" \t\r\n");
+  return first == std::string_view::npos ? ""
+                                         : text.substr(first, text.find_last_not_of(" \t\r\n") + 1 - first);
+}
+
+[[noreturn]] void refuse_value(const KeySpec& spec, std::string_view typed) {
+  throw Error(fmt::format("{} must be {}, not {}", spec.name, spec.range(), typed));
+}
+
+std::uint64_t choice_named(const KeySpec& spec, std::string_view word) {
+  const auto found =
+      std::ranges::find_if(spec.choices, [&](auto choice) { return edit_distance(choice, word) == 0; });
+  if (found == spec.choices.end()) refuse_value(spec, fmt::format("\"{}\"", word));
+  return static_cast<std::uint64_t>(found - spec.choices.begin());
+}
+
+std::uint64_t value_of(const KeySpec& spec, const toml::node& node) {
+  using enum KeySpec::Type;
+  if (spec.type == number && node.is_integer() && **node.as_integer() >= 0) {
+    return static_cast<std::uint64_t>(**node.as_integer());
+  }
+  if (spec.type == flag && node.is_boolean()) return **node.as_boolean() ? 1 : 0;
+  if (spec.type == choice && node.is_string()) return choice_named(spec, **node.as_string());
+  if (node.is_string()) refuse_value(spec, fmt::format("the quoted text \"{}\"", **node.as_string()));
+  if (!node.is_value()) refuse_value(spec, node.is_array() ? "a list" : "a table");
+  std::ostringstream typed;
+  typed << toml::node_view(node);
+  refuse_value(spec, typed.str());
+}
+
+void check_table(std::string_view name, const toml::node& node) {
+  std::vector<std::string_view> tables;
+  for (const KeySpec& spec : key_specs()) tables.push_back(spec.name.substr(0, spec.name.find('.')));
+  const bool known = std::ranges::count(tables, name) > 0;
+  if (known && node.is_table()) return;
+  if (known) throw Error(fmt::format("'{0}' is a table: write [{0}] once, with its keys below", name));
+  if (node.is_table()) {
+    throw Error(fmt::format("unknown table [{}]; did you mean [{}]?", name, nearest_name(name, tables)));
+  }
+  throw Error(fmt::format("write {} without quotes around it", find_key(name).name));
+}
+
+void refuse_other_kind_of_file(std::string_view text, const std::string& name) {
+  text = trimmed(text);
+  if (text.empty()) throw Error(name + " is empty; for the defaults, leave out --config");
+  if (text.starts_with('{') || (text.starts_with('[') && trimmed(text.substr(1)).starts_with('{'))) {
+    throw Error(name, 1,
+                "this is JSON, such as a trace, and a config is TOML; are --config and --trace swapped?");
+  }
+}
+
+}  // namespace
+
+Config Config::load(const std::string& path) {
+  InputFile file(path);
+  std::string text(max_config_bytes + 1, '\0');
+  text.resize(file.read(text.data(), text.size()));
+  refuse_other_kind_of_file(text, file.name());
+  if (text.size() > max_config_bytes) {
+    throw Error(
+        fmt::format("{} is larger than the limit of {} bytes for a config", file.name(), max_config_bytes));
+  }
+  return parse(text, file.name());
+}
+
+Config Config::parse(std::string_view toml, const std::string& name) {
+  Config config;
+  std::uint64_t line = 0;
+  try {
+    for (const auto& [table, keys] : toml::parse(toml)) {
+      line = table.source().begin.line;
+      check_table(table.str(), keys);
+      for (const auto& [key, value] : *keys.as_table()) {
+        line = key.source().begin.line;
+        const KeySpec& spec = find_key(fmt::format("{}.{}", table.str(), key.str()));
+        config.set(spec.key, value_of(spec, value));
+      }
+    }
+  } catch (const toml::parse_error& error) {
+    throw Error(name, error.source().begin.line, "not valid TOML: " + std::string(error.description()));
+  } catch (const Error& error) {
+    throw Error(name, line, error.what());
+  }
+  return config;
+}
+
+Config& Config::set(std::string_view assignment) {
+  const std::size_t equals = assignment.find('=');
+  if (equals == std::string_view::npos) {
+    throw Error(fmt::format("'{}' is not key=value, as in rob.entries=128", assignment));
+  }
+  const KeySpec& spec = find_key(trimmed(assignment.substr(0, equals)));
+  const std::string_view typed = trimmed(assignment.substr(equals + 1));
+  // A shell strips the quotes that TOML wants around a word.
+  if (spec.type == KeySpec::Type::choice && !typed.starts_with('"') && !typed.starts_with('\'')) {
+    return set(spec.key, choice_named(spec, typed));
+  }
+  try {
+    const toml::table parsed = toml::parse("value = " + std::string(typed.substr(0, max_config_bytes)));
+    if (parsed.size() == 1) return set(spec.key, value_of(spec, *parsed.get("value")));
+  } catch (const toml::parse_error&) {  // NOLINT(bugprone-empty-catch): the range says more than the parser
+  }
+  refuse_value(spec, fmt::format("'{}'", typed));
+}
+
+}  // namespace gfsim::davinci

@@ -1,0 +1,71 @@
+// Records decoded into what the core needs. Of a config, only the semantics and the ROB's size matter.
+#pragma once
+
+#include <string>
+#include <unordered_map>
+
+#include "traces/dataflow.h"
+#include "traces/trace.h"
+
+namespace gfsim::davinci {
+
+inline constexpr unsigned work_bits = 48;
+
+struct Instruction {
+  std::uint64_t sequence = 0, issue_time = 0;
+  // For a matrix instruction, the bytes of A and B, and the multiply-accumulates.
+  // For others, the bytes of the first input, the first output and the largest operand.
+  std::uint64_t first_bytes = 0, second_bytes = 0, work = 0;
+  // Its share of CoreProgram::operands: keys read, keys written, distances to producers that tags miss.
+  std::uint32_t distances = 0;
+  std::uint8_t reads = 0, writes = 0;
+  pto::Opcode opcode{};
+  pto::DType a_type{};
+  bool accumulates = false, fault = false;
+};
+
+struct CoreProgram {
+  std::uint32_t block = 0;
+  std::vector<Instruction> instructions;
+  std::vector<std::uint32_t> operands;
+};
+
+// A whole trace, or consecutive records of one.
+struct Program {
+  pto::Semantics semantics{};
+  std::uint32_t horizon = 0;  // it serves ROBs of up to this size
+  std::vector<CoreProgram> cores;
+  std::vector<std::string> notes;
+};
+
+class Decoder {
+ public:
+  Decoder(std::string trace_name, pto::Semantics semantics, std::uint32_t horizon);
+
+  // Appends to `program`. It is the same one in each call, unless `start_over` comes between.
+  void decode(std::span<const pto::Record> records, Program& program);
+  // Empties `program` for the next records, and keeps its memory.
+  void start_over(Program& program);
+  std::vector<std::string> notes() const;
+
+ private:
+  struct Core {
+    pto::DataFlow flow;
+    std::uint64_t round = 0;
+    std::size_t position = 0;  // in that round's program
+  };
+  Core& core_in(Program& program, std::uint32_t block);
+
+  std::string trace_name_;
+  pto::Semantics semantics_;
+  std::uint32_t horizon_;
+  std::unordered_map<std::uint32_t, Core> cores_;
+  std::vector<CoreProgram> spare_;
+  std::uint64_t round_ = 1;
+};
+
+// Cores are in the order of their blocks, and instructions in that of the trace's records.
+Program decode(const pto::Trace& trace, pto::Semantics semantics, std::uint32_t horizon);
+Program decode(pto::Reader& reader, pto::Semantics semantics, std::uint32_t horizon);
+
+}  // namespace gfsim::davinci
