@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <utility>
 
 #include "support/error.h"
 
@@ -114,11 +115,17 @@ OutputFile* Outputs::open(const std::string& path) {
     }
     paths_.push_back(path);
   }
+  if (own_descriptor(path) == STDOUT_FILENO && std::exchange(uses_stdout_, true)) {
+    throw Error("standard output is named for two outputs");
+  }
   return &files_.emplace_back(path);
 }
 
-void Outputs::commit() {
+void Outputs::commit(std::string_view report) {
   for (OutputFile& file : files_) file.flush();
+  OutputFile terminal(uses_stdout_ ? "/dev/stderr" : "-");
+  terminal.write(report);
+  terminal.commit();
   for (OutputFile& file : files_) file.commit();
   files_.clear();
 }

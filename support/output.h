@@ -47,12 +47,14 @@ class Outputs {
 
   // Null for an empty path. Refuses a path that is an input or another output.
   OutputFile* open(const std::string& path);
-  // Publishes the files only once all of them, and standard output, are written.
-  void commit();
+  // Publishes the files only once all of them, and `report` on standard output, are written. If one of the
+  // files is standard output, the report goes to standard error, so that the two do not mix.
+  void commit(std::string_view report = {});
 
  private:
   std::vector<std::string> inputs_, paths_;
   std::deque<OutputFile> files_;
+  bool uses_stdout_ = false;
 };
 
 // Writes to standard output; a failure is an Error.

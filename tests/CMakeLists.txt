@@ -3,7 +3,7 @@ include(Catch)
 
 file(GLOB harness CONFIGURE_DEPENDS harness/*.cpp)
 add_library(gfsim_test_harness STATIC ${harness})
-target_link_libraries(gfsim_test_harness PUBLIC gfsim_support Catch2::Catch2 nlohmann_json::nlohmann_json)
+target_link_libraries(gfsim_test_harness PUBLIC gfsim_sim Catch2::Catch2 nlohmann_json::nlohmann_json)
 # Test code is not what is being timed, and compiles several times faster unoptimized.
 target_compile_options(gfsim_test_harness PUBLIC -O0)
 set_source_files_properties(harness/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,18 @@
+#include "backends/choice.h"
+
+#include "support/error.h"
+
+namespace gfsim {
+
+Backend default_backend(const FrozenGraph& graph) { return prebuilt(graph); }
+
+std::vector<std::string> backend_names() { return {"auto", "prebuilt", "every-epoch"}; }
+
+BackendChoice backend_named(std::string_view name) {
+  if (name == "auto") return default_backend;
+  if (name == "prebuilt") return prebuilt;
+  if (name == "every-epoch") return every_epoch;
+  throw Error("unknown back end '" + std::string(name) + "'");
+}
+
+}  // namespace gfsim

@@ -1,0 +1,85 @@
+#include "backends/choice.h"
+#include "cli/model_options.h"
+#include "reports/cycle_dump.h"
+#include "reports/occupancy_csv.h"
+#include "reports/summary.h"
+#include "reports/timestamps_csv.h"
+#include "support/progress.h"
+
+namespace gfsim::cli {
+namespace {
+
+class RunCommand final : public Command {
+ public:
+  Options options() override {
+    return config_.options() +
+           Options{
+               trace_.option(),
+               backend_option(backend_),
+               {"--summary-out", &summary_path_, "FILE", "Write the summary as JSON"},
+               {"--timestamps-out", &timestamps_path_, "FILE", "Write each instruction's timestamps as CSV"},
+               {"--occupancy-out", &occupancy_path_, "FILE",
+                "Write how full each queue, window and engine was, as CSV"},
+               {"--dump-cycles", &dump_, "",
+                "Print a line for each instruction, as the reference simulator does"}};
+  }
+
+  Exit run() override {
+    const davinci::Config config = config_.load();
+    Outputs outputs({config_.path(), trace_.path()});
+    OutputFile* summary = outputs.open(summary_path_);
+    OutputFile* occupancy = outputs.open(occupancy_path_);
+    davinci::RunOptions options{.backend = backend_named(backend_), .meter_everything = occupancy != nullptr};
+    std::optional<TimestampsCsv> timestamps;
+    if (OutputFile* file = outputs.open(timestamps_path_))
+      options.listeners.push_back(&timestamps.emplace(*file));
+
+    const davinci::RunResult result = dump_ ? run_in_memory(config, options) : run_streaming(config, options);
+
+    if (timestamps) timestamps->finish();
+    if (summary != nullptr) summary->write(summary_json(result));
+    if (occupancy != nullptr) write_occupancy_csv(result, *occupancy);
+    for (const std::string& message : result.notes) note(message);
+    outputs.commit(trace_.heading() + config_.heading() + summary_text(result));
+    if (result.deadlocked() == nullptr) return Exit::fine;
+    std::fputs(("gfsim: " + deadlock_text(result)).c_str(), stderr);
+    return Exit::deadlock;
+  }
+
+ private:
+  davinci::RunResult run_streaming(const davinci::Config& config, davinci::RunOptions options) const {
+    Progress progress;
+    options.on_progress = [&](std::uint64_t records, double fraction) {
+      progress.update(records, "records", fraction);
+    };
+    return davinci::run(config, *pto::open_trace(trace_.path()), options);
+  }
+
+  davinci::RunResult run_in_memory(const davinci::Config& config, davinci::RunOptions options) const {
+    const pto::Trace trace = pto::load_trace(trace_.path());
+    davinci::Timeline timeline;
+    options.listeners.push_back(&timeline);
+    CycleDump dump(config, trace);
+    dump.observe(options);
+    const auto horizon = static_cast<std::uint32_t>(config[davinci::Key::rob_entries]);
+    davinci::RunResult result =
+        davinci::run(config, davinci::decode(trace, config.semantics(), horizon), options);
+    OutputFile out("-");
+    dump.write(timeline, out);
+    out.commit();
+    return result;
+  }
+
+  ConfigOptions config_;
+  TraceOption trace_;
+  std::string backend_, summary_path_, timestamps_path_, occupancy_path_;
+  bool dump_ = false;
+};
+
+const Registration<RunCommand> run_command({.name = "run",
+                                            .summary = "Simulate a trace and print how many cycles it takes",
+                                            .example = "gfsim run --config davinci4.toml --trace softmax.pto",
+                                            .alias = "simulate"});
+
+}  // namespace
+}  // namespace gfsim::cli
