@@ -2,7 +2,9 @@
 
 #include <fmt/compile.h>
 
+#include <algorithm>
 #include <queue>
+#include <tuple>
 #include <utility>
 
 #include "topologies/davinci/payload.h"
@@ -23,23 +25,24 @@ class CoreDump {
       : records_(records),
         executed_(executed),
         written_tags_(written_tags),
-        rob_entries_(config[davinci::Key::rob_entries]),
         flow_(config.semantics(), 1) {}
 
   bool done() const { return index_ == executed_.size(); }
   Time next_alloc() const { return executed_[index_][Stage::alloc]; }
 
-  void write_next(std::uint64_t line_number, fmt::memory_buffer& line) {
+  std::uint64_t next_sequence() const { return executed_[index_].sequence; }
+
+  void write_next(fmt::memory_buffer& line) {
     static constexpr auto engines = std::to_array<std::string_view>({"SCALAR", "VEC", "CUBE", "TMA"});
     const pto::Record& record = records_[index_];
     const pto::Operation& operation = *record.operation;
     const davinci::Executed& at = executed_[index_];
     fmt::format_to(
         fmt::appender(line),
-        FMT_COMPILE("retire_index={} opcode={} engine={} block_idx={} sequence_id={} rob_id={} engine_id={} "
+        FMT_COMPILE("opcode={} engine={} block_idx={} sequence_id={} rob_id={} engine_id={} "
                     "src_ready=1 runtime_latency=0 "),
-        line_number, pto::name_of(at.opcode), engines[static_cast<std::size_t>(pto::engine_of(at.opcode))],
-        record.block, at.sequence, index_ % rob_entries_, at.lane);
+        pto::name_of(at.opcode), engines[static_cast<std::size_t>(pto::engine_of(at.opcode))],
+        record.block, at.sequence, index_, at.lane);
     fmt::format_to(
         fmt::appender(line),
         FMT_COMPILE("alloc_cycle={} rename_cycle={} dispatch_cycle={} issue_cycle={} engine_pop_cycle={} "
@@ -86,7 +89,6 @@ class CoreDump {
   std::span<const pto::Record> records_;
   std::span<const davinci::Executed> executed_;
   std::span<const std::uint32_t> written_tags_;
-  std::uint64_t rob_entries_;
   pto::DataFlow flow_;
   std::vector<std::uint64_t> tag_of_key_;
   std::size_t index_ = 0, tags_used_ = 0;
@@ -116,14 +118,23 @@ void CycleDump::write(const davinci::Timeline& timeline, TextSink& out) const {
     cores.emplace_back(config_, trace_.blocks.at(block), executed, written_tags_.at(block));
     order.emplace(cores.back().next_alloc(), cores.size() - 1);
   }
-  fmt::memory_buffer line;
-  for (std::uint64_t line_number = 0; !order.empty(); ++line_number) {
-    const std::size_t core = order.top().second;
+  fmt::memory_buffer text;
+  std::vector<std::tuple<std::uint64_t, std::size_t, std::size_t>> lines;  // sequence, start and end in `text`
+  for (std::uint64_t line_number = 0; !order.empty(); text.clear(), lines.clear()) {
+    const auto [cycle, position] = order.top();
     order.pop();
-    line.clear();
-    cores[core].write_next(line_number, line);
-    out.write({line.data(), line.size()});
-    if (!cores[core].done()) order.emplace(cores[core].next_alloc(), core);
+    CoreDump& core = cores[position];
+    while (!core.done() && core.next_alloc() == cycle) {
+      auto& line = lines.emplace_back(core.next_sequence(), text.size(), 0);
+      core.write_next(text);
+      std::get<2>(line) = text.size();
+    }
+    if (!core.done()) order.emplace(core.next_alloc(), position);
+    std::ranges::sort(lines);
+    for (const auto& [sequence, start, end] : lines) {
+      out.write(fmt::format(FMT_COMPILE("retire_index={} "), line_number++));
+      out.write({text.data() + start, end - start});
+    }
   }
 }
 

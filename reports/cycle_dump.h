@@ -12,7 +12,7 @@ class CycleDump {
 
   // Makes a run with these options record the tags that rename gives.
   void observe(davinci::RunOptions& options);
-  // A line for each retired instruction, by alloc cycle, block and program order.
+  // A line for each retired instruction, by alloc cycle, block and sequence.
   void write(const davinci::Timeline& timeline, TextSink& out) const;
 
  private:

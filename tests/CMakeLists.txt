@@ -27,9 +27,10 @@ foreach(layer IN LISTS GFSIM_LAYERS)
     target_link_libraries(test_${layer} PRIVATE gfsim_${layer})
   endif()
   gfsim_warnings(test_${layer})
-  catch_discover_tests(test_${layer} TEST_PREFIX "${layer}: " PROPERTIES
-    SKIP_REGULAR_EXPRESSION "SKIPPED:"
-    ENVIRONMENT "GFSIM_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+  set(properties SKIP_REGULAR_EXPRESSION "SKIPPED:" ENVIRONMENT "GFSIM_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+  catch_discover_tests(test_${layer} TEST_SPEC "~[slow]" TEST_PREFIX "${layer}: " PROPERTIES ${properties})
+  # The sanitizer presets leave these out.
+  catch_discover_tests(test_${layer} TEST_SPEC "[slow]" TEST_PREFIX "${layer}: " PROPERTIES ${properties} LABELS slow)
 endforeach()
 
 # Tests that are scripts or need programs of their own register themselves.
