@@ -6,7 +6,6 @@
 #include <array>
 #include <charconv>
 #include <cmath>
-#include <utility>
 
 namespace gfsim::pto {
 
@@ -64,24 +63,6 @@ bool canonically_before(std::string_view a, std::string_view b) {
   // U+E000 to U+FFFF, whose UTF-8 starts with EE or EF, follow the surrogate pairs.
   const auto rank = [](unsigned char c) { return c == 0xee || c == 0xef ? c + 0x10 : c + 0; };
   return std::ranges::lexicographical_compare(a, b, {}, rank, rank);
-}
-
-void ContentHash::add(std::string_view head, std::uint64_t sequence, std::string_view tail) {
-  constexpr std::size_t handover_bytes = std::size_t{1} << 20;
-  if (!std::exchange(first_, false)) filling_ += ',';
-  filling_ += head;
-  append_digits(filling_, sequence);
-  filling_ += tail;
-  if (filling_.size() < handover_bytes) return;
-  if (hashed_.valid()) hashed_.get();
-  filling_.swap(hashing_);
-  filling_.clear();
-  hashed_ = std::async(std::launch::async, [this] { sha_.update(hashing_); });
-}
-
-std::string ContentHash::finish() {
-  if (hashed_.valid()) hashed_.get();
-  return "sha256:" + sha_.update(filling_).update("]").finish();
 }
 
 }  // namespace gfsim::pto

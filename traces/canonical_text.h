@@ -1,12 +1,9 @@
-// JSON as RFC 8785 spells it, and the content hash that is taken over that spelling.
+// JSON as RFC 8785 spells it.
 #pragma once
 
 #include <cstdint>
-#include <future>
 #include <string>
 #include <string_view>
-
-#include "support/sha256.h"
 
 namespace gfsim::pto {
 
@@ -19,19 +16,5 @@ void append_canonical(std::string& out, double number);
 void append_canonical(std::string& out, std::int64_t number);
 // The order of keys, which is that of UTF-16.
 bool canonically_before(std::string_view a, std::string_view b);
-
-// The hash of a `records` array. It costs more than the rest of reading, so it runs on a thread of its own.
-class ContentHash {
- public:
-  // Takes a record in RFC 8785 form, cut around the value of its sequence_id.
-  void add(std::string_view head, std::uint64_t sequence, std::string_view tail);
-  std::string finish();
-
- private:
-  Sha256 sha_;
-  std::string filling_ = "[", hashing_;
-  bool first_ = true;
-  std::future<void> hashed_;  // last, so that it is waited for before the rest goes
-};
 
 }  // namespace gfsim::pto

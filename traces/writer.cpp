@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "traces/canonical_text.h"
+#include "traces/content_hash.h"
 #include "traces/names.h"
 
 namespace gfsim::pto {

@@ -6,6 +6,7 @@
 
 #include "support/error.h"
 #include "traces/canonical_text.h"
+#include "traces/content_hash.h"
 #include "traces/read/document_record.h"
 #include "traces/read/id_history.h"
 #include "traces/read/json_reader.h"

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <limits>
 
+#include "traces/dataflow.h"
 #include "traces/names.h"
 #include "traces/read/json_cursor.h"
 
@@ -162,6 +163,10 @@ Operation& OperationDecoder::decode(Opcode opcode, const Fields& fields) {
     operation.scalars = fields.get(scalar_inputs_key, [&](Json list) { return scalars(list); });
   }
   operation.fault = fields.has(fault_key) && fields.get(fault_key, as_flag);
+  if (operation.inputs.size() == max_inputs && reads_first_output(operation)) {
+    throw FieldError(fmt::format("input_tiles: the limit is {}, counting the output that {} reads",
+                                 max_inputs, name_of(opcode)));
+  }
   return operation;
 }
 

@@ -1,0 +1,31 @@
+#include "support/nearest.h"
+#include "support/resources.h"
+#include "support/sha256.h"
+#include "tests/harness/catch.h"
+
+using namespace gfsim;
+
+TEST_CASE("edit distance counts a swap once and ignores case") {
+  CHECK(edit_distance("kitten", "sitting") == 3);
+  CHECK(edit_distance("entires", "entries") == 1);
+  CHECK(edit_distance("TLoad", "tload") == 0);
+  CHECK(edit_distance("", "abc") == 3);
+}
+
+TEST_CASE("the nearest name is the first of the closest") {
+  CHECK(nearest_name("widht", {"depth", "width", "widths"}) == "width");
+  CHECK(nearest_name("bat", {"cat", "hat"}) == "cat");
+  CHECK(nearest_name("bat", {}).empty());
+}
+
+TEST_CASE("SHA-256 gives the published digests, whole or in parts") {
+  CHECK(sha256("") == "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
+  CHECK(Sha256().update("a").update("bc").finish() ==
+        "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
+}
+
+TEST_CASE("only a bare name can mean a shipped file") {
+  CHECK(local_or_shipped("softmax.pto", "traces") == resource_dir() + "/traces/softmax.pto");
+  CHECK(local_or_shipped("./softmax.pto", "traces") == "./softmax.pto");
+  CHECK(local_or_shipped("absent.pto", "traces") == "absent.pto");
+}

@@ -1,0 +1,89 @@
+#include "support/output.h"
+
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+
+#include "tests/harness/catch.h"
+#include "tests/harness/files.h"
+
+using namespace gfsim;
+using test::has;
+
+TEST_CASE("a file takes its new contents only at commit, and keeps its permissions") {
+  const test::Scratch scratch;
+  const std::string path = scratch.write("result", "old"), text(200000, 'n');
+  REQUIRE(scratch.shell("chmod 640 result").status == 0);
+  OutputFile file(path);
+  file.write("<");
+  file.write(text);
+  file.write(">");
+  file.flush();
+  CHECK(scratch.read("result") == "old");
+  file.commit();
+  CHECK(scratch.read("result") == "<" + text + ">");
+  CHECK(scratch.shell("stat -c %a result; ls -A").out == "640\nresult\n");
+}
+
+TEST_CASE("an output that is never committed leaves nothing") {
+  const test::Scratch scratch;
+  OutputFile(scratch.path("result")).write(std::string(200000, 'n'));
+  CHECK(scratch.shell("ls -A").out.empty());
+}
+
+TEST_CASE("Ctrl-C or a kill while writing leaves the earlier file") {
+  const int signal = GENERATE(SIGINT, SIGKILL);
+  const test::Scratch scratch;
+  const std::string path = scratch.write("result", "old");
+  const pid_t child = fork();
+  if (child == 0) {
+    OutputFile file(path);
+    file.write(std::string(200000, 'n'));
+    std::signal(SIGINT, SIG_DFL);  // the test framework catches it
+    std::raise(signal);
+    _exit(0);
+  }
+  int status = 0;
+  REQUIRE(waitpid(child, &status, 0) == child);
+  CHECK(WIFSIGNALED(status));
+  CHECK(scratch.read("result") == "old");
+}
+
+TEST_CASE("when one output meets a full disk, none of the others appears") {
+  const test::Scratch scratch;
+  Outputs outputs({});
+  outputs.open(scratch.write("first", "old"))->write("new");
+  outputs.open("/dev/full")->write("new");
+  CHECK_THROWS_WITH(outputs.commit(), has("cannot write /dev/full: No space left"));
+  CHECK(scratch.read("first") == "old");
+}
+
+TEST_CASE("an output that is an input is refused under any name") {
+  const test::Scratch scratch;
+  Outputs outputs({scratch.write("input", "precious")});
+  REQUIRE(scratch.shell("ln -s input soft && ln input hard && mkdir sub").status == 0);
+  for (const char* name : {"input", "soft", "hard", "sub/../input"}) {
+    CHECK_THROWS_WITH(outputs.open(scratch.path(name)), has("is an input"));
+  }
+}
+
+TEST_CASE("an output path that cannot work fails when it is opened") {
+  const test::Scratch scratch;
+  Outputs outputs({});
+  CHECK(outputs.open("") == nullptr);
+  outputs.open(scratch.path("result"));
+  CHECK_THROWS_WITH(outputs.open(scratch.path("./result")), has("two outputs"));
+  CHECK_THROWS_WITH(outputs.open(scratch.path("absent/result")), has("No such file"));
+  CHECK_THROWS_WITH(outputs.open(scratch.path()), has("Is a directory"));
+}
+
+TEST_CASE("writing through a symbolic link keeps the link") {
+  const test::Scratch scratch;
+  scratch.write("real", "old");
+  REQUIRE(scratch.shell("ln -s real link").status == 0);
+  OutputFile file(scratch.path("link"));
+  file.write("new");
+  file.commit();
+  CHECK(scratch.shell("readlink link; cat real").out == "real\nnew");
+}
