@@ -103,7 +103,7 @@ TEST_CASE("a random trace depends on its seed alone, whatever the compiler") {
     CHECK(pto::generate_trace({.kernel = kernel, .records = 9, .seed = 6}) !=
           pto::generate_trace({.kernel = kernel, .records = 9, .seed = 5}));
   }
-  CHECK(sha256(all).substr(0, 16) == "PINNED");
+  CHECK(sha256(all).substr(0, 16) == "7498454443a7045c");
 }
 
 TEST_CASE("a wild trace has every opcode and dtype, and faults") {
