@@ -1,9 +1,11 @@
 // Cycle counts that no order of a run's instructions could beat.
 #pragma once
 
+#include <algorithm>
+
 #include "reports/recorded_run.h"
 
-namespace gfsim::reports {
+namespace gfsim {
 
 // Each is the largest over the cores.
 struct Bounds {
@@ -18,4 +20,4 @@ struct Bounds {
 // Under frozen semantics, the data flow has only the dependencies that the run respected.
 Bounds lower_bounds(const RecordedRun& run);
 
-}  // namespace gfsim::reports
+}  // namespace gfsim

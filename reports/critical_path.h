@@ -7,7 +7,7 @@
 
 #include "reports/recorded_run.h"
 
-namespace gfsim::reports {
+namespace gfsim {
 
 struct Cause {
   enum class Kind : std::uint8_t {
@@ -55,4 +55,4 @@ CriticalPath critical_path(const RecordedRun& run);
 // For each position of the path's core, the cycles of the steps that name it.
 std::vector<Time> path_cycles_by_position(const RecordedRun& run, const CriticalPath& path);
 
-}  // namespace gfsim::reports
+}  // namespace gfsim

@@ -7,7 +7,7 @@
 
 #include "reports/critical_path.h"
 
-namespace gfsim::reports {
+namespace gfsim {
 
 // As much of a run as its saved summary holds.
 struct RunOutline {
@@ -77,4 +77,4 @@ Diff diff(RunOutline before, RunOutline after);
 // Neither run may have deadlocked. If several keys differ, each is simulated alone.
 Diff diff(const RecordedRun& before, const RecordedRun& after, const BackendChoice& backend = prebuilt);
 
-}  // namespace gfsim::reports
+}  // namespace gfsim

@@ -5,7 +5,7 @@
 #include "reports/critical_path.h"
 #include "reports/what_if.h"
 
-namespace gfsim::reports {
+namespace gfsim {
 
 struct HeavyInstruction {
   InstructionName name;
@@ -32,4 +32,4 @@ struct Explanation {
 // All but the what-ifs, so it simulates nothing. The run must not have deadlocked.
 Explanation explain(const RecordedRun& run);
 
-}  // namespace gfsim::reports
+}  // namespace gfsim

@@ -8,7 +8,7 @@
 #include "topologies/davinci/run.h"
 #include "traces/producers.h"
 
-namespace gfsim::reports {
+namespace gfsim {
 
 // The lists are in program order; a place in them is an instruction's `position`.
 struct RecordedCore {
@@ -35,8 +35,8 @@ struct InstructionName {
   std::uint64_t sequence = 0;
   pto::Opcode opcode{};
   std::uint64_t trace_line = 0;
-  std::string source;  // "kernel.cpp:12:3", if the trace has it
+  std::string source;  // "kernel.cpp:12", if the trace has it
 };
 InstructionName name_instruction(const RecordedCore& core, std::uint32_t position);
 
-}  // namespace gfsim::reports
+}  // namespace gfsim

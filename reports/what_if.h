@@ -6,7 +6,7 @@
 
 #include "reports/recorded_run.h"
 
-namespace gfsim::reports {
+namespace gfsim {
 
 struct WhatIf {
   std::string description;       // "another cube engine"
@@ -17,4 +17,4 @@ struct WhatIf {
 // Best first. They run on all processors.
 std::vector<WhatIf> what_ifs(const RecordedRun& run, const BackendChoice& backend);
 
-}  // namespace gfsim::reports
+}  // namespace gfsim

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace gfsim {
+
+// The processors that this process may use.
+unsigned usable_processors();
+
+// Calls job(0) to job(count - 1), starting them in order on up to `threads` threads, the caller's among
+// them. Once one throws no more are started, and the exception of the lowest is thrown here.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& job,
+                  unsigned threads = usable_processors());
+
+}  // namespace gfsim
