@@ -1,16 +1,21 @@
 #include "backends/choice.h"
 
+#include "backends/jit.h"
 #include "support/error.h"
 
 namespace gfsim {
 
-Backend default_backend(const FrozenGraph& graph) { return prebuilt(graph); }
+Backend default_backend(const FrozenGraph& graph) {
+  const std::optional<Backend> found = find_specialized(graph);
+  return found ? *found : prebuilt(graph);
+}
 
-std::vector<std::string> backend_names() { return {"auto", "prebuilt", "every-epoch"}; }
+std::vector<std::string> backend_names() { return {"auto", "prebuilt", "specialized", "every-epoch"}; }
 
 BackendChoice backend_named(std::string_view name) {
   if (name == "auto") return default_backend;
   if (name == "prebuilt") return prebuilt;
+  if (name == "specialized") return specialized;
   if (name == "every-epoch") return every_epoch;
   throw Error("unknown back end '" + std::string(name) + "'");
 }

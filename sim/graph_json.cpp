@@ -58,7 +58,7 @@ json encode_block(const Graph& graph, const BlockNode& block) {
 std::string encode_graph(const Graph& graph, bool with_values) {
   json document = {{"format", "gfsim-graph"},
                    {"format_version", graph_format_version},
-                   {"name", graph.name},
+                   {"name", with_values ? graph.name : ""},
                    {"constants", json::object()}};
   for (const auto& [name, value] : graph.constants) document["constants"][name] = with_values ? value : 0;
   for (const Layout& layout : graph.layouts) document["layouts"].push_back(encode(layout));

@@ -1,0 +1,23 @@
+// Specialization: a graph's providers compiled with all structure constant, cached, and loaded.
+#pragma once
+
+#include "sim/machine.h"
+#include "sim/system.h"
+
+namespace gfsim {
+
+// Compiles with $CXX, or else c++, unless the graph's structure is shipped or cached.
+Backend specialized(const FrozenGraph& graph);
+
+// The shipped or cached form, if there is one. It never compiles or starts a process.
+std::optional<Backend> find_specialized(const FrozenGraph& graph);
+
+// Elaborates `topology(system, config...)` and specializes it.
+template <class Topology, class... Config>
+Backend jit(Topology&& topology, const Config&... config) {
+  System system("topology");
+  topology(system, config...);
+  return specialized(system.freeze());
+}
+
+}  // namespace gfsim

@@ -1,0 +1,165 @@
+#include "backends/specialized/generator.h"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "sim/block.h"
+
+namespace gfsim {
+namespace {
+
+// Past these sizes, inlining costs more in compile time and registers than the calls that it saves.
+constexpr std::size_t max_inlined_blocks = 64, max_inlined_operations = 64;
+
+void check_specializable(const Graph& graph) {
+  std::size_t operations = 0;
+  for (const BlockNode& block : graph.blocks) {
+    for (const auto& [name, value] : block.params) {
+      if (const auto* expression = std::get_if<Expression>(&value)) operations += expression->nodes.size();
+    }
+  }
+  if (graph.blocks.size() <= max_specialized_blocks && operations <= max_specialized_operations) return;
+  throw Error(fmt::format(
+      "{} has {} blocks and {} operations, and specialization stops at {} and {}; use the prebuilt back end",
+      graph.name, graph.blocks.size(), operations, max_specialized_blocks, max_specialized_operations));
+}
+
+std::vector<std::string> provider_headers(const Graph& graph) {
+  std::set<std::string> headers{"backends/specialized/prelude.h"};
+  for (const BlockNode& block : graph.blocks)
+    headers.insert(fmt::format("blocks/{}/provider.h", block.spec->kind));
+  return {headers.begin(), headers.end()};
+}
+
+// The library works on objects that this program lays out, so the two must have been built alike.
+std::string layout_checks() {
+  const std::pair<const char*, std::size_t> shared[] = {{"Kernel", sizeof(Kernel)},
+                                                        {"SimQueue", sizeof(SimQueue)},
+                                                        {"Gauge", sizeof(Gauge)},
+                                                        {"Token", sizeof(Token)},
+                                                        {"TokenPool", sizeof(TokenPool)},
+                                                        {"Feed", sizeof(Feed)},
+                                                        {"Site", sizeof(Site)},
+                                                        {"Block", sizeof(Block)},
+                                                        {"Expression::Node", sizeof(Expression::Node)}};
+  std::string text;
+  for (const auto& [type, size] : shared) {
+    text += fmt::format("static_assert(sizeof({}) == {}, GFSIM_OTHER_HEADERS);\n", type, size);
+  }
+  return text;
+}
+
+std::string cpp_value(const Expression::Node& node) {
+  if (node.op == Op::literal) return fmt::format("{}U", node.value);
+  if (node.op == Op::constant) return fmt::format("constants[{}]", node.constant);
+  if (node.op == Op::field)
+    return fmt::format("Field{{{}, {}}}.get(token)", node.field.offset, node.field.width);
+  std::string call = fmt::format("apply(Op::{}", op_names[static_cast<std::size_t>(node.op)]);
+  for (std::size_t i = 0; i < arity(node.op); ++i) call += fmt::format(", v{}", node.args[i]);
+  return call + ")";
+}
+
+std::string cpp_evaluator(std::string_view param, const Expression& expression) {
+  std::string text = fmt::format(
+      "  {}static void evaluate(Named<\"{}\">, [[maybe_unused]] const Word* token,\n"
+      "      [[maybe_unused]] const Word* constants, [[maybe_unused]] Word* results) {{\n",
+      expression.nodes.size() > max_inlined_operations ? "[[gnu::noinline]] " : "", param);
+  for (std::size_t i = 0; i < expression.nodes.size(); ++i) {
+    text += fmt::format("    const Word v{} = {};\n", i, cpp_value(expression.nodes[i]));
+  }
+  for (std::size_t i = 0; i < expression.results.size(); ++i) {
+    text += fmt::format("    results[{}] = v{};\n", i, expression.results[i]);
+  }
+  return text + "  }\n";
+}
+
+// The members of a provider's B. Freezing has made sure that every name here is one of the BlockSpec's.
+std::string cpp_binding(const BlockNode& block) {
+  std::string text =
+      "  static constexpr bool specialized = true;\n"
+      "  static consteval std::uint64_t number(std::string_view name, std::string_view part) {\n"
+      "    return bound_number(name, part, {\n";
+  for (const auto& [name, value] : block.binding)
+    text += fmt::format("        {{\"{}\", {}U}},\n", name, value);
+  text += "    });\n  }\n";
+  for (const auto& [name, value] : block.params) {
+    if (const auto* expression = std::get_if<Expression>(&value)) text += cpp_evaluator(name, *expression);
+  }
+  return text;
+}
+
+std::string cpp_epoch(const Graph& graph) {
+  const std::size_t count = graph.blocks.size();
+  std::string text;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::size_t slot = schedule_slot(i, count);
+    if (i == 0 || slot != schedule_slot(i - 1, count))
+      text += fmt::format("      if (kernel.due >> {} & 1) {{\n", slot);
+    const Time period = graph.blocks[i].period;
+    text += period == 1 ? "        " : fmt::format("        if (now % {} == 0) ", period);
+    text += fmt::format(
+        fmt::runtime(count <= max_inlined_blocks ? "block{}.work(now);\n" : "call_work(block{}, now);\n"), i);
+    if (i + 1 == count || slot != schedule_slot(i + 1, count)) text += "      }\n";
+  }
+  return text;
+}
+
+constexpr const char* unit_template = R"(// Generated by gfsim from a frozen graph.
+{includes}
+namespace gfsim {{
+namespace {{
+
+{checks}{bindings}
+struct SpecializedCircuit final : Circuit {{
+  explicit SpecializedCircuit(const Site* const* sites) : sites(sites) {{}}
+
+  [[gnu::flatten]] void run(Kernel& kernel, Time until) override {{
+    kernel.run(until, [&](Time now) __attribute__((flatten)) {{
+{epoch}    }});
+  }}
+
+  const Block& block(std::size_t index) const override {{ return *blocks[index]; }}
+
+  const Site* const* sites;  // only while the members are made
+{members}  const Block* blocks[{count}] = {{{addresses}}};
+}};
+
+}}  // namespace
+}}  // namespace gfsim
+
+extern "C" [[gnu::visibility("default")]]
+gfsim::Circuit* {function}(const gfsim::Site* const* sites, std::size_t) {{
+  return new gfsim::SpecializedCircuit(sites);
+}}
+)";
+
+}  // namespace
+
+std::string specialized_source(const Graph& graph, std::string_view function) {
+  check_specializable(graph);
+  std::string includes, bindings, members, addresses;
+  for (const std::string& header : provider_headers(graph))
+    includes += fmt::format("#include \"{}\"\n", header);
+  std::map<std::string, std::size_t> distinct;  // blocks that are bound alike share their code
+  for (std::size_t i = 0; i < graph.blocks.size(); ++i) {
+    const BlockNode& block = graph.blocks[i];
+    const auto [binding, is_new] = distinct.try_emplace(cpp_binding(block), distinct.size());
+    if (is_new) bindings += fmt::format("\nstruct Binding{} {{\n{}}};\n", binding->second, binding->first);
+    members += fmt::format("  providers::{0}<Binding{1}> block{2}{{*sites[{2}]}};  // {3}\n",
+                           block.spec->provider, binding->second, i, block.path);
+    addresses += fmt::format("{}&block{}", i == 0 ? "" : ", ", i);
+  }
+  return fmt::format(unit_template, fmt::arg("includes", includes), fmt::arg("checks", layout_checks()),
+                     fmt::arg("bindings", bindings), fmt::arg("epoch", cpp_epoch(graph)),
+                     fmt::arg("members", members), fmt::arg("count", graph.blocks.size()),
+                     fmt::arg("addresses", addresses), fmt::arg("function", function));
+}
+
+BuildKey specialized_key(const Graph& graph, std::string_view source) {
+  BuildKey key(graph);
+  key.add(source).add_headers(provider_headers(graph));
+  return key;
+}
+
+}  // namespace gfsim
