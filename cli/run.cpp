@@ -1,4 +1,5 @@
 #include "backends/choice.h"
+#include "cli/deadlock.h"
 #include "cli/model_options.h"
 #include "reports/cycle_dump.h"
 #include "reports/occupancy_csv.h"
@@ -41,9 +42,7 @@ class RunCommand final : public Command {
     if (occupancy != nullptr) write_occupancy_csv(result, *occupancy);
     for (const std::string& message : result.notes) note(message);
     outputs.commit(trace_.heading() + config_.heading() + summary_text(result));
-    if (result.deadlocked() == nullptr) return Exit::fine;
-    std::fputs(("gfsim: " + deadlock_text(result)).c_str(), stderr);
-    return Exit::deadlock;
+    return result.deadlocked() == nullptr ? Exit::fine : report_deadlock(result);
   }
 
  private:

@@ -8,18 +8,13 @@
 #include "support/error.h"
 #include "support/input.h"
 #include "support/nearest.h"
+#include "support/text.h"
 #include "topologies/davinci/config.h"
 
 namespace gfsim::davinci {
 namespace {
 
 constexpr std::size_t max_config_bytes = std::size_t{1} << 16;
-
-std::string_view trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t\r\n");
-  return first == std::string_view::npos ? ""
-                                         : text.substr(first, text.find_last_not_of(" \t\r\n") + 1 - first);
-}
 
 [[noreturn]] void refuse_value(const KeySpec& spec, std::string_view typed) {
   throw Error(fmt::format("{} must be {}, not {}", spec.name, spec.range(), typed));

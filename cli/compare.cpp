@@ -1,0 +1,86 @@
+#include "backends/choice.h"
+#include "cli/deadlock.h"
+#include "cli/model_options.h"
+#include "oracle/compare_report.h"
+#include "support/error.h"
+#include "support/output.h"
+#include "topologies/davinci/run.h"
+
+namespace gfsim::cli {
+namespace {
+
+class CompareCommand final : public Command {
+ public:
+  Options options() override {
+    return config_.options() +
+           Options{
+               trace_.option(),
+               {"--reference", &reference_path_, "DUMP",
+                "The reference simulator's --dump-cycles text; the model then runs under frozen semantics"},
+               {"--expected", &expected_path_, "CSV",
+                "Timestamps as --timestamps-out writes them. With neither file, only architectural values "
+                "are checked"},
+               backend_option(backend_),
+               {"--json", &json_, "", "Print JSON instead of text"},
+               {"--summary-out,--json-out", &summary_path_, "FILE", "Write the result as JSON"}};
+  }
+
+  Exit run() override {
+    if (!reference_path_.empty() && !expected_path_.empty())
+      throw Error("give --reference or --expected, not both");
+    if (trace_.name == "-" && reference_path_ + expected_path_ == "-")
+      throw Error("only one input can be standard input");
+    const davinci::Config config = load_config();
+    Outputs outputs({config_.path(), trace_.path(), reference_path_, expected_path_});
+    OutputFile* summary = outputs.open(summary_path_);
+    const pto::Trace trace = pto::load_trace(trace_.path());
+    const std::optional<oracle::Observations> theirs = read_other_side(trace);
+
+    davinci::Timeline timeline;
+    const auto horizon = static_cast<std::uint32_t>(config[davinci::Key::rob_entries]);
+    const davinci::RunResult result = davinci::run(
+        config, davinci::decode(trace, config.semantics(), horizon), {backend_named(backend_), {&timeline}});
+    for (const std::string& message : result.notes) note(message);
+    if (result.deadlocked() != nullptr) return report_deadlock(result);
+    const oracle::Observations ours = oracle::observe(timeline, "model");
+    const oracle::Comparison comparison =
+        theirs ? oracle::compare(trace, config, ours, *theirs) : oracle::check_values(trace, config, ours);
+
+    if (summary != nullptr) summary->write(oracle::comparison_json(comparison));
+    const std::string semantics =
+        davinci::spec_of(davinci::Key::semantics).text(config[davinci::Key::semantics]);
+    outputs.commit(json_ ? oracle::comparison_json(comparison)
+                         : trace_.heading() + config_.heading() + "semantics: " + semantics + "\n" +
+                               oracle::comparison_text(comparison));
+    return comparison.matches() ? Exit::fine : Exit::difference;
+  }
+
+ private:
+  davinci::Config load_config() const {
+    davinci::Config config = config_.load();
+    if (reference_path_.empty()) return config;
+    if (config.lanes(pto::EngineKind::scalar) > 1)
+      note("the reference misroutes instructions when scalar.count is above 1, so expect differences");
+    if (config.price_policy() != davinci::PricePolicy::davincioo_v1)
+      note("the reference has only the davincioo-v1 prices, so expect differences");
+    return config.set(davinci::Key::semantics, static_cast<std::uint64_t>(pto::Semantics::frozen));
+  }
+
+  std::optional<oracle::Observations> read_other_side(const pto::Trace& trace) const {
+    if (!expected_path_.empty()) return oracle::read_timestamps_csv(InputFile(expected_path_));
+    if (!reference_path_.empty()) return oracle::read_dump(InputFile(reference_path_), trace);
+    return std::nullopt;
+  }
+
+  ConfigOptions config_;
+  TraceOption trace_;
+  std::string backend_, reference_path_, expected_path_, summary_path_;
+  bool json_ = false;
+};
+
+const Registration<CompareCommand> compare_command(
+    {"compare", "Check a run against the reference simulator, saved timestamps or program order",
+     "gfsim compare --config davinci4.toml --trace softmax.pto"});
+
+}  // namespace
+}  // namespace gfsim::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdio>
+
+#include "cli/command.h"
+#include "reports/summary.h"
+
+namespace gfsim::cli {
+
+// Tells the user who waits for what.
+inline Exit report_deadlock(const davinci::RunResult& result) {
+  std::fputs(("gfsim: " + deadlock_text(result)).c_str(), stderr);
+  return Exit::deadlock;
+}
+
+}  // namespace gfsim::cli

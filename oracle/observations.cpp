@@ -1,0 +1,13 @@
+#include "oracle/observations.h"
+
+namespace gfsim::oracle {
+
+Observations observe(const davinci::Timeline& timeline, std::string name) {
+  Observations seen{.name = std::move(name)};
+  for (const auto& [block, instructions] : timeline.cores)
+    for (const davinci::Executed& instruction : instructions)
+      seen.rows.push_back({instruction, block, pto::engine_of(instruction.opcode)});
+  return seen;
+}
+
+}  // namespace gfsim::oracle
