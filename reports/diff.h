@@ -11,7 +11,6 @@ namespace gfsim {
 
 // As much of a run as its saved summary holds.
 struct RunOutline {
-  std::string name;
   Time cycles = 0;
   std::uint64_t records = 0;
   std::map<std::string, std::uint64_t> opcode_counts;
@@ -34,7 +33,7 @@ struct InstructionChange {
   enum class Kind : std::uint8_t {
     inserted,
     removed,
-    changed,   // shapes, dtypes or layouts
+    changed,   // shapes or dtypes
     repriced,  // the same instruction at another price
     rewired    // other producers
   };
@@ -50,7 +49,7 @@ struct InstructionChange {
 // Like changes to instructions of one opcode, all on the critical path or all off it.
 struct ChangeGroup {
   InstructionChange::Kind kind{};
-  std::string detail;     // "input 0 float16 -> float32"
+  std::string detail;     // of the first: "input 0 float16[64x64] -> float32[64x64]"
   InstructionName first;  // in the second run, unless it was removed
   std::uint64_t count = 0;
   std::int64_t path_cycles = 0, hidden_cycles = 0;
@@ -66,15 +65,17 @@ struct Diff {
 
   // The rest needs the instructions, which summaries do not hold.
   bool aligned = false;
-  std::uint64_t unchanged = 0;                // instructions that differ at most in addresses and scalars
+  std::uint64_t unchanged = 0;  // instructions that differ at most in addresses, layouts and scalars
   std::vector<InstructionChange> changes;     // by block, in program order
   std::vector<ChangeGroup> critical, hidden;  // largest first
   std::int64_t other_cycles = 0;              // added_cycles() less the path cycles of `critical`
   CriticalPath path_before, path_after;
 };
 
+RunOutline outline_of(const RecordedRun& run, const CriticalPath& path);
+
 Diff diff(RunOutline before, RunOutline after);
-// Neither run may have deadlocked. If several keys differ, each is simulated alone.
+// Neither run may have deadlocked. Each config key that differs is also simulated alone.
 Diff diff(const RecordedRun& before, const RecordedRun& after, const BackendChoice& backend = prebuilt);
 
 }  // namespace gfsim

@@ -1,0 +1,88 @@
+#include "backends/choice.h"
+#include "cli/deadlock.h"
+#include "cli/diff_inputs.h"
+#include "reports/diff_report.h"
+#include "reports/regression_limit.h"
+#include "support/error.h"
+#include "support/output.h"
+#include "support/text.h"
+
+namespace gfsim::cli {
+namespace {
+
+class DiffCommand final : public Command {
+ public:
+  Options options() override {
+    return inputs_.options() +
+           Options{{"--max-regression", &limits_, "LIMIT",
+                    "Exit with status 1 if the second is slower by more than this: 2% or 100cycles"},
+                   {"--summary-out", &summary_path_, "FILE", "Write the diff as JSON"}};
+  }
+
+  Exit run() override {
+    if (limits_.size() > 1) throw Error("give --max-regression once");
+    std::optional<RegressionLimit> limit;
+    if (!limits_.empty()) limit.emplace(limits_[0]);
+    sides_ = inputs_.sides();
+    Outputs outputs(input_paths());
+    OutputFile* summary = outputs.open(summary_path_);
+    for (std::size_t side = 0; side < sides_.size(); ++side) {
+      if (!sides_[side].summary.empty()) continue;
+      simulate(side);
+      if (runs_[side]->result.deadlocked() == nullptr) continue;
+      note("nothing to compare: " + sides_[side].name() + " does not finish");
+      return report_deadlock(runs_[side]->result);
+    }
+    const Diff result = runs_[0] ? diff(*runs_[0], *runs_[1], default_backend) : diff_outlines();
+
+    if (summary != nullptr) summary->write(diff_json(result));
+    std::string text =
+        diff_text(result, "before: " + sides_[0].name() + "\nafter: " + sides_[1].name() + "\n");
+    const Time most = limit ? limit->most_cycles(result.before.cycles) : result.after.cycles;
+    const bool regressed = result.after.cycles > most;
+    if (limit)
+      text += std::string(regressed ? "\nREGRESSION: over" : "\nwithin") + " the limit of " + limits_[0] +
+              ", which allows " + counted(most, "cycle") + "\n";
+    outputs.commit(text);
+    return regressed ? Exit::difference : Exit::fine;
+  }
+
+ private:
+  std::vector<std::string> input_paths() const {
+    std::vector<std::string> paths;
+    for (const DiffSide& side : sides_)
+      paths.insert(paths.end(),
+                   {side.summary.empty() ? side.trace.path() : side.summary, side.config.path()});
+    return paths;
+  }
+
+  void simulate(std::size_t side) {
+    const davinci::Config config = sides_[side].config.load();
+    const bool same_trace = runs_[0] && sides_[0].trace.name == sides_[side].trace.name;
+    runs_[side] =
+        record_run(config,
+                   same_trace ? runs_[0]->trace
+                              : std::make_shared<pto::Trace>(pto::load_trace(sides_[side].trace.path())),
+                   {.backend = default_backend});
+    if (!same_trace) std::ranges::for_each(runs_[side]->result.notes, note);
+  }
+
+  Diff diff_outlines() const {
+    RunOutline before = read_summary(sides_[0].summary);
+    return diff(std::move(before),
+                runs_[1] ? outline_of(*runs_[1], critical_path(*runs_[1])) : read_summary(sides_[1].summary));
+  }
+
+  DiffInputs inputs_;
+  std::vector<std::string> limits_;  // a list, so that an empty limit is an error and not an open gate
+  std::string summary_path_;
+  std::array<DiffSide, 2> sides_;
+  std::array<std::optional<RecordedRun>, 2> runs_;  // empty for a summary
+};
+
+const Registration<DiffCommand> diff_command(
+    {"diff", "Say which changes between two traces, configs or summaries cost cycles",
+     "gfsim diff --trace softmax.pto --config davinci1.toml --config davinci4.toml"});
+
+}  // namespace
+}  // namespace gfsim::cli

@@ -1,0 +1,54 @@
+#include "backends/choice.h"
+#include "cli/deadlock.h"
+#include "cli/model_options.h"
+#include "reports/explain_report.h"
+#include "reports/summary.h"
+#include "support/output.h"
+
+namespace gfsim::cli {
+namespace {
+
+class ExplainCommand final : public Command {
+ public:
+  Options options() override {
+    return config_.options() + Options{trace_.option(),
+                                       {"--summary-out", &summary_path_, "FILE",
+                                        "Write the run's summary and the explanation as JSON"},
+                                       {"--no-what-ifs", &no_what_ifs_, "", "Simulate only the run itself"}};
+  }
+
+  Exit run() override {
+    const davinci::Config config = config_.load();
+    Outputs outputs({config_.path(), trace_.path()});
+    OutputFile* summary = outputs.open(summary_path_);
+    const std::string heading = trace_.heading() + config_.heading();
+
+    const RecordedRun run = record_run(config, std::make_shared<pto::Trace>(pto::load_trace(trace_.path())),
+                                       {.backend = default_backend});
+    for (const std::string& message : run.result.notes) note(message);
+    if (run.result.deadlocked() != nullptr) {
+      if (summary != nullptr) summary->write(summary_json(run.result));
+      outputs.commit(heading + summary_text(run.result));
+      return report_deadlock(run.result);
+    }
+    Explanation explanation = explain(run);
+    if (!no_what_ifs_) explanation.what_ifs = what_ifs(run, default_backend);
+
+    if (summary != nullptr) summary->write(explanation_json(explanation, run.result));
+    outputs.commit(explanation_text(explanation, run.result, heading));
+    return Exit::fine;
+  }
+
+ private:
+  ConfigOptions config_;
+  TraceOption trace_;
+  std::string summary_path_;
+  bool no_what_ifs_ = false;
+};
+
+const Registration<ExplainCommand> explain_command(
+    {"explain", "Say why a trace takes as long as it does, and what would make it faster",
+     "gfsim explain --config davinci4.toml --trace softmax.pto"});
+
+}  // namespace
+}  // namespace gfsim::cli
