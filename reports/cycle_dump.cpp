@@ -22,10 +22,7 @@ class CoreDump {
  public:
   CoreDump(const davinci::Config& config, std::span<const pto::Record> records,
            std::span<const davinci::Executed> executed, std::span<const std::uint32_t> written_tags)
-      : records_(records),
-        executed_(executed),
-        written_tags_(written_tags),
-        flow_(config.semantics(), 1) {}
+      : records_(records), executed_(executed), written_tags_(written_tags), flow_(config.semantics(), 1) {}
 
   bool done() const { return index_ == executed_.size(); }
   Time next_alloc() const { return executed_[index_][Stage::alloc]; }
@@ -37,12 +34,11 @@ class CoreDump {
     const pto::Record& record = records_[index_];
     const pto::Operation& operation = *record.operation;
     const davinci::Executed& at = executed_[index_];
-    fmt::format_to(
-        fmt::appender(line),
-        FMT_COMPILE("opcode={} engine={} block_idx={} sequence_id={} rob_id={} engine_id={} "
-                    "src_ready=1 runtime_latency=0 "),
-        pto::name_of(at.opcode), engines[static_cast<std::size_t>(pto::engine_of(at.opcode))],
-        record.block, at.sequence, index_, at.lane);
+    fmt::format_to(fmt::appender(line),
+                   FMT_COMPILE("opcode={} engine={} block_idx={} sequence_id={} rob_id={} engine_id={} "
+                               "src_ready=1 runtime_latency=0 "),
+                   pto::name_of(at.opcode), engines[static_cast<std::size_t>(pto::engine_of(at.opcode))],
+                   record.block, at.sequence, index_, at.lane);
     fmt::format_to(
         fmt::appender(line),
         FMT_COMPILE("alloc_cycle={} rename_cycle={} dispatch_cycle={} issue_cycle={} engine_pop_cycle={} "
@@ -119,7 +115,8 @@ void CycleDump::write(const davinci::Timeline& timeline, TextSink& out) const {
     order.emplace(cores.back().next_alloc(), cores.size() - 1);
   }
   fmt::memory_buffer text;
-  std::vector<std::tuple<std::uint64_t, std::size_t, std::size_t>> lines;  // sequence, start and end in `text`
+  std::vector<std::tuple<std::uint64_t, std::size_t, std::size_t>>
+      lines;  // sequence, start and end in `text`
   for (std::uint64_t line_number = 0; !order.empty(); text.clear(), lines.clear()) {
     const auto [cycle, position] = order.top();
     order.pop();

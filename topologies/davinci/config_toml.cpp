@@ -22,7 +22,7 @@ constexpr std::size_t max_config_bytes = std::size_t{1} << 16;
 
 std::uint64_t choice_named(const KeySpec& spec, std::string_view word) {
   const auto found =
-      std::ranges::find_if(spec.choices, [&](auto choice) { return edit_distance(choice, word) == 0; });
+      std::ranges::find_if(spec.choices, [&](auto choice) { return equal_ignoring_case(choice, word); });
   if (found == spec.choices.end()) refuse_value(spec, fmt::format("\"{}\"", word));
   return static_cast<std::uint64_t>(found - spec.choices.begin());
 }

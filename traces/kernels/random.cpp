@@ -2,10 +2,8 @@
 // and so the trace, would depend on the compiler.
 #include <string>
 #include <utility>
-#include <utility>
 #include <vector>
 
-#include "support/mix.h"
 #include "support/mix.h"
 #include "traces/kernels/kernels.h"
 #include "traces/names.h"

@@ -1,0 +1,107 @@
+#include "topologies/davinci/prices.h"
+
+#include <fmt/core.h>
+
+#include "tests/topologies/runs.h"
+#include "tests/traces/trace_text.h"
+
+namespace gfsim::test {
+namespace {
+
+std::string tile_of(const std::string& shape, const std::string& dtype = "float32",
+                    const std::string& layout = "ND") {
+  return fmt::format(R"({{"address":"0x0","shape":[{}],"dtype":"{}","layout":"{}"}})", shape, dtype, layout);
+}
+
+// The cycles that the instruction holds its engine, which the plain function must give too.
+Time cycles_of(const std::string& opcode, const std::string& inputs, const std::string& outputs,
+               const std::vector<std::string>& settings = {}) {
+  davinci::Config config;
+  for (const std::string& setting : settings) config.set(setting);
+  const std::string trace =
+      fmt::format(R"({{"opcode":"{}","input_tiles":[{}],"output_tiles":[{}]}})", opcode, inputs, outputs);
+  const davinci::Executed at = timed_run(config, trace).timeline.cores.at(0).at(0);
+  const Time held = at[davinci::Stage::complete] - at[davinci::Stage::start];
+  REQUIRE(davinci::price(config,
+                         davinci::decode(loaded(trace), config.semantics(), 1).cores[0].instructions[0]) ==
+          held);
+  return held;
+}
+
+const std::string kib64 = tile_of("64,256"), kib1 = tile_of("256,1");
+const std::string as_frozen = "model.semantics=frozen", as_sized = "model.price_policy=sized-v1";
+
+}  // namespace
+
+TEST_CASE("scalar prices") {
+  CHECK(cycles_of("TASSIGN", "", kib64, {"scalar_cost.tassign_latency=7"}) == 7);
+  CHECK(cycles_of("TASSIGN", "", kib64, {"scalar_cost.tassign_latency=0"}) == 1);
+  CHECK(cycles_of("TSYNC", "", "", {"scalar_cost.unknown_latency=5", "scalar_cost.default_latency=9"}) == 5);
+  CHECK(cycles_of("TSYNC", "", "", {"scalar_cost.unknown_latency=0", "scalar_cost.default_latency=9"}) == 9);
+}
+
+TEST_CASE("davincioo-v1 vector prices") {
+  CHECK(cycles_of("TADD", kib1, kib64) == 128 + 4);
+  CHECK(cycles_of("TADD", "", tile_of("129,1")) == 2 + 4);
+  CHECK(cycles_of("TMOV", kib64, kib1, {"vec_cost.move_compute_cycles=1"}) == 2 + 1);
+  CHECK(cycles_of("TROWMAX", kib64, kib1) == 128 + 8 + 3);
+  CHECK(cycles_of("TROWSUM", kib64, kib1) == 2 + 8 + 3);
+  CHECK(cycles_of("TEXP", kib64, kib64) == 12);
+  CHECK(cycles_of("TEXP", kib64, kib64, {"vec_cost.unknown_latency=0"}) == 128 + 4);
+}
+
+TEST_CASE("davincioo-v1 TMA prices") {
+  CHECK(cycles_of("TLOAD", kib64, kib1, {"tma_cost.load_overhead_cycles=30"}) == 128 + 30);
+  CHECK(cycles_of("TSTORE", kib1, kib64, {"tma_cost.store_overhead_cycles=7"}) == 2 + 7);
+  CHECK(cycles_of("TPREFETCH", kib64, kib64) == 2);
+  CHECK(cycles_of("TLOAD", "", kib64) == 128);
+  CHECK(cycles_of("TLOAD", "", kib64, {as_frozen}) == 1);
+}
+
+TEST_CASE("frozen takes the dtypes that the reference does not know as 32 bits") {
+  CHECK(cycles_of("TLOAD", tile_of("64,256", "uint8"), "") == 32);
+  CHECK(cycles_of("TLOAD", tile_of("64,256", "uint8"), "", {as_frozen}) == 128);
+}
+
+TEST_CASE("matrix prices") {
+  // A is 16 KiB and B 8 KiB, and their product takes 2^18 multiply-accumulates.
+  const std::string a = tile_of("64,128", "float16"), b = tile_of("128,32", "float16"), c = tile_of("64,32");
+  const std::string extra = "cube_cost.accumulate_extra_cycles=5";
+  CHECK(cycles_of("TMATMUL", a + "," + b, c, {extra}) == 48 + 64);
+  CHECK(cycles_of("TMATMUL", a + "," + b, c, {"cube_cost.overlap_mode=true"}) == 32 + 64);
+  CHECK(cycles_of("TMATMUL", tile_of("64,128", "int8") + "," + b, c) == 32 + 32);
+  CHECK(cycles_of("TMATMUL_ACC", c + "," + a + "," + b, c, {extra}) == 48 + 64 + 5);
+  CHECK(cycles_of("TMATMUL_ACC", a + "," + b, c, {extra}) == 48 + 64 + 5);
+  CHECK(cycles_of("TMATMUL_ACC", a + "," + b, c, {extra, as_frozen}) == 16 + 5);
+  const std::string scaled = a + "," + kib1 + "," + b + "," + kib1;
+  CHECK(cycles_of("TMATMUL_MX", scaled, c, {extra}) == 48 + 64);
+  CHECK(cycles_of("TMATMUL_MX",
+                  tile_of("64,32", "float32", "inner=row_major,fractal_size=1024") + "," + scaled, c,
+                  {extra}) == 48 + 64 + 5);
+}
+
+TEST_CASE("sized-v1 prices every vector and TMA instruction by its largest operand") {
+  CHECK(cycles_of("TMUL", kib1 + "," + kib64, kib1, {as_sized}) == 128 + 4);
+  CHECK(cycles_of("TROWSUM", kib64, kib1, {as_sized}) == 128 + 8 + 3);
+  for (const char* slow : {"TEXP", "TDIV", "TLOG", "TRSQRT", "TROWEXPANDDIV"})
+    CHECK(cycles_of(slow, kib64, kib64, {as_sized}) == 256 + 12);
+  CHECK(cycles_of("TSTORE", kib1, kib64, {as_sized, "tma_cost.move_overhead_cycles=9"}) == 128);
+  CHECK(cycles_of("TPREFETCH", kib64, "", {as_sized, "tma_cost.move_overhead_cycles=9"}) == 128 + 9);
+}
+
+TEST_CASE("only davincioo-v1 has flat prices") {
+  const davinci::Config config;
+  CHECK(davinci::has_flat_price(config, pto::Opcode::TEXP));
+  CHECK(davinci::has_flat_price(config, pto::Opcode::TPREFETCH));
+  CHECK_FALSE(davinci::has_flat_price(config, pto::Opcode::TADD));
+  CHECK_FALSE(davinci::has_flat_price(config, pto::Opcode::TASSIGN));
+  CHECK_FALSE(davinci::has_flat_price(config.with("vec_cost.unknown_latency=0"), pto::Opcode::TEXP));
+  CHECK_FALSE(davinci::has_flat_price(config.with(as_sized), pto::Opcode::TEXP));
+}
+
+TEST_CASE("a price that overflows is an error with its line") {
+  const std::string huge = tile_of("400000,400000", "int8");
+  CHECK_THROWS_WITH(cycles_of("TMATMUL", huge + "," + huge, ""), has("trace:1") && has("overflows"));
+}
+
+}  // namespace gfsim::test
