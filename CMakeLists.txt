@@ -3,6 +3,7 @@ project(gfsim VERSION 0.1.0 DESCRIPTION "Queue-level hardware simulator" LANGUAG
 
 option(GFSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GFSIM_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(GFSIM_FUZZ "Build the libFuzzer programs; see the fuzz preset" OFF)
 option(GFSIM_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

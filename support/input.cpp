@@ -112,6 +112,14 @@ std::size_t InputFile::read(char* buffer, std::size_t capacity) {
   return state_->text().read(buffer, capacity);
 }
 
+void InputFile::look_for_damage() {
+  constexpr std::uint64_t reach = std::uint64_t{64} << 20;
+  if (!state_->expanded) return;
+  std::array<char, 16384> chunk;
+  for (std::uint64_t passed = 0; passed < reach && read(chunk.data(), chunk.size()) > 0;)
+    passed += chunk.size();
+}
+
 const std::string& InputFile::name() const { return state_->name; }
 
 double InputFile::fraction_read() const {

@@ -18,6 +18,9 @@ class InputFile {
 
   // Fills `buffer` unless the input ends first. A cut or damaged stream is an Error.
   std::size_t read(char* buffer, std::size_t capacity);
+  // Damage shows in the text before the checksum that proves it. Before blaming the text, call this: it reads
+  // on for a while in a compressed file, to throw that Error instead.
+  void look_for_damage();
   // For messages: the path, or "<stdin>".
   const std::string& name() const;
   // How much of the stored file has been read, from 0 to 1; 0 if its size is unknown.

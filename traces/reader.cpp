@@ -46,7 +46,7 @@ bool looks_like_config(std::string_view head) {
   return rest.starts_with('=') && rest.substr(1, rest.find('\n')).find("_cycle=") == rest.npos;
 }
 
-[[noreturn]] void refuse_as_trace(const JsonCursor& cursor) {
+[[noreturn]] void refuse_as_trace(JsonCursor& cursor) {
   const std::string_view head = cursor.buffered();
   if (looks_like_config(head)) {
     cursor.fail("this looks like a TOML config, not a trace; are the config and the trace swapped?");

@@ -40,7 +40,7 @@ NamedCounts ranked_counts(std::span<const std::uint64_t> counts, Name name) {
     if (counts[i] > 0) sums[std::string(name(i))] += counts[i];
   }
   NamedCounts ranked(sums.begin(), sums.end());
-  std::ranges::stable_sort(ranked, std::greater(), &NamedCounts::value_type::second);
+  std::ranges::sort(ranked, {}, [](const auto& row) { return std::pair(~row.second, row.first); });
   return ranked;
 }
 

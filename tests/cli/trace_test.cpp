@@ -47,6 +47,15 @@ TEST_CASE("a trace command that fails exits with 2 and leaves earlier files as t
   CHECK(scratch.shell("ls -A; cat kept").out == "kept\nold");
 }
 
+TEST_CASE("damage in a long compressed trace is not blamed on the records") {
+  const test::Scratch scratch;
+  std::string stored = scratch.shell("gfsim trace gen random-wild --records 3000 | gzip").out;
+  stored.at(3000) ^= 0x10;
+  scratch.write("damaged", stored);
+  CHECK_THAT(scratch.shell("gfsim trace stats damaged").err,
+             has("damaged: the compressed data is cut or damaged"));
+}
+
 TEST_CASE("trace gen stops at a closed pipe") {
   const test::Outcome outcome =
       test::Scratch().shell("(gfsim trace gen gemm --records 1000000000; echo status $? >&2) | head -c 1");

@@ -91,7 +91,10 @@ std::string_view JsonCursor::value() {
   return buffered().substr(0, length);
 }
 
-void JsonCursor::fail(const std::string& message) const { throw Error(file_.name(), line_, message); }
+void JsonCursor::fail(const std::string& message) {
+  file_.look_for_damage();
+  throw Error(file_.name(), line_, message);
+}
 
 void JsonCursor::fail_expecting(std::string_view expectation) {
   if (!skip_space()) fail(fmt::format("the file ends where {} should come, so it is cut", expectation));

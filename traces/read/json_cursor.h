@@ -57,7 +57,7 @@ class JsonCursor {
 
   std::uint64_t line() const { return line_; }
   const InputFile& file() const { return file_; }
-  [[noreturn]] void fail(const std::string& message) const;
+  [[noreturn]] void fail(const std::string& message);
   [[noreturn]] void fail_expecting(std::string_view expectation);
 
  private:

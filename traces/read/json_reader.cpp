@@ -9,7 +9,7 @@ namespace {
 
 static_assert(JsonCursor::padding >= simdjson::SIMDJSON_PADDING);
 constexpr std::size_t records_per_batch = 2048;
-constexpr std::size_t storage_bytes = std::size_t{3} << 20;
+constexpr std::size_t storage_bytes = std::size_t{3} << 20, passing_bytes = std::size_t{1} << 20;
 
 std::uint32_t count_newlines(std::string_view text) {
   std::uint32_t count = 0;
@@ -91,7 +91,8 @@ void JsonReader::expect_end() {
 }
 
 void JsonReader::read_records(std::vector<Record>& records) {
-  while (!ended_ && records.size() < records_per_batch && !storage_full()) {
+  while (!ended_ && records.size() < records_per_batch && !storage_full() &&
+         storage_->passing.bytes() < passing_bytes) {
     ended_ = !find_record();
     try {
       if (!ended_) read_record(records.emplace_back());
