@@ -10,3 +10,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(tsl-robin-map REQUIRED)
 find_package(ZLIB REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_file(GFSIM_D3 d3.min.js PATHS /usr/share/nodejs/d3/dist REQUIRED
+  DOC "The bundle of D3, version 5 to 7, that HTML reports carry")
+find_file(GFSIM_D3_LICENCE copyright PATHS /usr/share/doc/node-d3 NO_DEFAULT_PATH REQUIRED
+  DOC "The licence notice of that bundle")

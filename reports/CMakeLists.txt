@@ -1,1 +1,7 @@
 gfsim_layer(reports PUBLIC gfsim_oracle PRIVATE nlohmann_json::nlohmann_json)
+
+gfsim_embed(gfsim_reports d3_bundle ${GFSIM_D3})
+gfsim_embed(gfsim_reports d3_licence ${GFSIM_D3_LICENCE})
+gfsim_embed(gfsim_reports page_frame html/page.html)
+gfsim_embed(gfsim_reports page_style html/page.css)
+gfsim_embed(gfsim_reports page_helpers html/page.js)
