@@ -30,6 +30,7 @@ TEST_CASE("digits that only look like a label, an address or a value are not tak
       {{R"({"block_idx")", R"({"x":{"sequence_id":@,"block_idx":#},"block_idx")"},
        {R"({"block_idx")", R"({"x\"sequence_id":@,"block_idx")"},
        {R"("sequence_id":3)", R"("x":{"sequence_id":@},"sequenc\u0065_id":3)"},
+       {R"("opcode")", R"("cycles":@,"opcode")"},
        {R"({"address")", R"({"was":"0x@","address")"},
        {R"({"address")", R"({"x\"address":"0x@","address")"},
        {R"("value":"1")", R"("value":"1","unit":"@")"},

@@ -20,6 +20,10 @@ std::size_t choice_among(Json value, std::string_view what, std::span<const std:
   return static_cast<std::size_t>(found - names.begin());
 }
 
+void check_plain_value(Json value) {
+  if (value.is_object() || value.is_array()) refuse_value(value, "a string or a number");
+}
+
 void check_operand_roles(Json list) {
   static constexpr std::string_view roles[] = {"input_tile", "scalar_input", "output_tile"};
   for_each_item(as_list(list), [](Json role, std::size_t) { choice_among(role, "role", roles); });
@@ -57,8 +61,11 @@ DecodedRecord DocumentRecordDecoder::decode(Json value) {
     record.annotations = &annotations;
     record.repeatable = ids_.empty();
   }
-  const std::string_view text = spell_canonically(value);
-  if (wants_text_) cut_at_sequence_id(text, record);
+  if (wants_text_) {
+    cut_at_sequence_id(spell_canonically(value), record);
+  } else if (!remarks_.all().empty()) {
+    spell_canonically(value);  // a repeated key may hide in a free-form attribute, each of which has a remark
+  }
   return record;
 }
 
@@ -118,7 +125,7 @@ void DocumentRecordDecoder::decode_operand(Json value) {
     return;
   }
   fields.get(0, as_text);
-  if (kind == immediate || kind == address) fields.get(1, [](Json) {});
+  if (kind == immediate || kind == address) fields.get(1, check_plain_value);
 }
 
 void DocumentRecordDecoder::decode_source(Json value, Annotations& annotations) {

@@ -31,6 +31,7 @@ class LinesReader final : public JsonReader {
     const Fields fields(value, keys, &remarks_);
     DecodedRecord record{.operation = &operations_.decode(fields.get(opcode_key, as_opcode), fields)};
     record.block = block_of(fields);
+    record.has_cycles = !remarks_.all().empty() && value["cycles"].error() == simdjson::SUCCESS;
     if (fields.has(sequence_key)) {
       record.sequence = fields.get(sequence_key, whole_up_to(std::numeric_limits<std::uint64_t>::max()));
     }

@@ -19,7 +19,7 @@ bool RecordAssembler::assemble(const RecordPieces& pieces, Arena& arena, Decoded
   if (!pieces[0].starts_with('{')) return false;
   cut_out_operands(pieces[0].substr(1));
   std::size_t gaps = 0;
-  for (; gaps < 2 && !pieces[gaps + 1].empty(); ++gaps) {
+  for (; gaps < label_count && !pieces[gaps + 1].empty(); ++gaps) {
     frame_ += label_gap;
     cut_out_operands(pieces[gaps + 1]);
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "traces/read/text_hash.h"
 
@@ -46,11 +47,11 @@ inline void RecordMemo::Label::locate(std::string_view text) {
 }
 
 // Whether the digits are all of the label's value, and not those of a nested member of the same name.
-bool RecordMemo::Label::is_top_level(std::string_view text, bool record_has_it) const {
+bool RecordMemo::Label::is_top_level(std::string_view text) const {
   if (digits.empty()) return true;
   const std::string_view before = text.substr(1, from_start - 1);
   const std::string_view after(digits.data() + digits.size(), text.data() + text.size());
-  if (!record_has_it || before.ends_with('\\') || after[0] == '.' || after[0] == 'e' || after[0] == 'E') {
+  if (!expected || before.ends_with('\\') || after[0] == '.' || after[0] == 'e' || after[0] == 'E') {
     return false;
   }
   if (before.find('{') == text.npos || after.find('}') == after.size() - 1) return true;
@@ -88,25 +89,31 @@ const DecodedRecord* RecordMemo::expect(std::string_view& text) {
 }
 
 inline void RecordMemo::cut_at_labels(std::string_view text) {
-  block_.locate(text);
-  sequence_.locate(text);
-  Label* first = block_.digits.empty() ? nullptr : &block_;
-  Label* second = sequence_.digits.empty() ? nullptr : &sequence_;
-  if (first == nullptr || (second != nullptr && second->from_start < first->from_start))
-    std::swap(first, second);
-  labels_ = {first, second};
-  const char* const end = text.data() + text.size();
-  const auto a = first != nullptr ? first->digits : std::string_view(end, 0);
-  const auto b = second != nullptr ? second->digits : std::string_view(end, 0);
-  pieces_[0] = {text.data(), a.data()};
-  pieces_[1] = {a.data() + a.size(), b.data()};
-  pieces_[2] = {b.data() + b.size(), end};
+  labels_ = {};
+  std::size_t count = 0;
+  for (Label* label : {&block_, &sequence_, &cycles_}) {
+    label->locate(text);
+    if (label->digits.empty()) continue;
+    std::size_t place = count++;
+    for (; place > 0 && labels_[place - 1]->from_start > label->from_start; --place)
+      labels_[place] = labels_[place - 1];
+    labels_[place] = label;
+  }
+  pieces_ = {};
+  const char* start = text.data();
+  for (std::size_t i = 0; i < count; ++i) {
+    pieces_[i] = {start, labels_[i]->digits.data()};
+    start = labels_[i]->digits.data() + labels_[i]->digits.size();
+  }
+  pieces_[count] = {start, text.data() + text.size()};
 }
 
 const DecodedRecord* RecordMemo::find(std::string_view text) {
   cut_at_labels(text);
-  const std::uint64_t previous = hash_;
-  hash_ = (TextHash()(pieces_[0]) * 31 + TextHash()(pieces_[1])) * 31 + TextHash()(pieces_[2]);
+  const std::uint64_t previous = std::exchange(hash_, 0);
+  for (const std::string_view piece : pieces_) {
+    if (!piece.empty()) hash_ = hash_ * 31 + TextHash()(piece);
+  }
   const auto found = entries_.find(hash_);
   if (found != entries_.end() && found->second->pieces == pieces_) {
     echoed_turn_ = found->second->last_turn;
@@ -125,7 +132,8 @@ void RecordMemo::put_labels(DecodedRecord& record) const {
 bool RecordMemo::confirm_labels(std::string_view text, const DecodedRecord& record) {
   sequence_.expected = record.sequence.has_value();
   block_.expected = record.block.has_value() && share_between_blocks_;
-  return sequence_.is_top_level(text, sequence_.expected) && block_.is_top_level(text, block_.expected);
+  cycles_.expected = record.has_cycles;
+  return sequence_.is_top_level(text) && block_.is_top_level(text) && cycles_.is_top_level(text);
 }
 
 void RecordMemo::remember(const DecodedRecord& record) {

@@ -22,10 +22,14 @@ struct DecodedRecord {
   std::uint32_t newlines = 0;
   // Canonical documents only: the record's RFC 8785 form before and after the value of its sequence_id.
   std::string_view canonical_head, canonical_tail;
-  bool repeatable = true;  // false if the same text would mean something else further on
+  bool has_cycles = false;  // which some producers add; its value is not used
+  bool repeatable = true;   // false if the same text would mean something else further on
 };
 
-using RecordPieces = std::array<std::string_view, 3>;  // a record's text around the digits of its labels
+// The labels are sequence_id, block_idx and cycles.
+inline constexpr std::size_t label_count = 3;
+// A record's text around the digits of its labels. The pieces that it has no need for are empty.
+using RecordPieces = std::array<std::string_view, label_count + 1>;
 
 class RecordMemo {
  public:
@@ -60,11 +64,11 @@ class RecordMemo {
 
     void read_digits(std::string_view text);
     void locate(std::string_view text);
-    bool is_top_level(std::string_view text, bool record_has_it) const;
+    bool is_top_level(std::string_view text) const;
   };
   struct Entry {
     RecordPieces pieces;
-    std::array<Label*, 2> labels;  // between the pieces; null if there are fewer
+    std::array<Label*, label_count> labels;  // between the pieces; null if there are fewer
     std::uint64_t hash;
     std::size_t last_turn;
     DecodedRecord record;
@@ -73,10 +77,10 @@ class RecordMemo {
   void cut_at_labels(std::string_view text);
   const DecodedRecord* take_turn(Entry* entry);
 
-  Label sequence_{"\"sequence_id\"", 15}, block_{"\"block_idx\"", 9};
+  Label sequence_{"\"sequence_id\"", 15}, block_{"\"block_idx\"", 9}, cycles_{"\"cycles\"", 15};
   bool share_between_blocks_ = true;
   RecordPieces pieces_;
-  std::array<Label*, 2> labels_{};
+  std::array<Label*, label_count> labels_{};
   std::uint64_t hash_ = 0;
   bool worth_remembering_ = false;
   std::vector<Entry*> turns_;  // a ring of the latest records, with null for one that is not remembered
