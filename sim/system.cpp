@@ -111,6 +111,11 @@ BlockBuilder& BlockBuilder::set_config_key(std::string_view param, std::string_v
   return *this;
 }
 
+void BlockBuilder::refuse(std::string_view mend) const {
+  const BlockNode& node = draft_->graph.blocks[block_];
+  throw Error(node.path + " (" + std::string(node.spec->kind) + "): " + std::string(mend));
+}
+
 System::System(std::string name) : draft_(std::make_shared<Draft>()) { draft_->graph.name = std::move(name); }
 
 System System::scope(std::string_view name) const {

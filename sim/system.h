@@ -42,6 +42,8 @@ class BlockBuilder {
   BlockBuilder& set_expression(std::string_view param, const std::vector<Var>& results);
   // Names the config key that sets a parameter, for messages.
   BlockBuilder& set_config_key(std::string_view param, std::string_view key);
+  // An Error that names the block. `mend` says what is wrong and what to do.
+  [[noreturn]] void refuse(std::string_view mend) const;
 
  private:
   friend class System;

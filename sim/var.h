@@ -28,6 +28,14 @@ class Var {
   // Each distinct computation appears once. The constants that are used are added to `constants`.
   static Expression flatten(const std::vector<Var>& results, Constants& constants);
 
+  template <class Never = void>
+  explicit operator bool() const {
+    static_assert(!std::is_void_v<Never>,
+                  "a Var has no value until the machine runs, so `if`, `?:` and loops cannot test it; "
+                  "use select(condition, yes, no)");
+    return false;
+  }
+
   friend Var operator+(const Var& a, const Var& b) { return of(Op::add, a, b); }
   friend Var operator-(const Var& a, const Var& b) { return of(Op::subtract, a, b); }
   friend Var operator*(const Var& a, const Var& b) { return of(Op::multiply, a, b); }

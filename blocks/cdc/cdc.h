@@ -1,0 +1,26 @@
+#pragma once
+
+#include <numeric>
+
+#include "sim/stream.h"
+
+namespace gfsim {
+
+const BlockSpec& cdc_spec();
+
+struct CdcOptions {
+  std::string name;
+  std::uint64_t depth = 8;
+  std::uint64_t stages = 2;
+  std::optional<std::uint64_t> rate;  // of the output; by default that of the input
+};
+
+// Brings a stream from its own clock domain into that of `system`.
+template <class T>
+Stream<T> cdc(const System& system, const Stream<T>& in, const CdcOptions& options = {}) {
+  BlockBuilder block = system.clock(std::gcd(in.period(), system.period())).add(cdc_spec(), options.name);
+  block.input("in", in).set("depth", options.depth).set("stages", options.stages);
+  return in.like(block.output("out", in.layout(), options.rate.value_or(in.shape().rate), system.period()));
+}
+
+}  // namespace gfsim

@@ -1,0 +1,76 @@
+#include "blocks/join/join.h"
+
+#include "blocks/join/provider.h"
+
+namespace gfsim {
+namespace {
+
+struct TupleShape {
+  void add_part(const Layout& part) {
+    for (const NamedField& field : part.fields()) {
+      const Field placed = layout.add(part_prefix(parts) + field.name, field.width, field.count);
+      // An array starts a word in both, so it moves a word at a time.
+      for (std::uint64_t done = 0, bits = field.end() - field.offset; done < bits; done += 64) {
+        pieces.insert(pieces.end(), {parts, field.offset + done, placed.offset + done,
+                                     std::min<std::uint64_t>(bits - done, 64)});
+      }
+    }
+    // Verilog has no empty vectors.
+    if (part.fields().empty()) pieces.insert(pieces.end(), {parts, 0, 0, 0});
+    ++parts;
+  }
+
+  Layout layout{"Joined"};
+  std::vector<std::uint64_t> pieces;
+  std::uint64_t parts = 0;
+};
+
+void check_join(const BlockView& block) {
+  TupleShape tuple;
+  for (const std::size_t queue : block.queues("in")) tuple.add_part(block.graph.layout_of(queue));
+  block.require(block.layout("out").fields() == tuple.layout.fields() && block.list("pieces") == tuple.pieces,
+                "`out` and `pieces` must have the fields of every input, in order, as in0_<field> and so on");
+}
+
+}  // namespace
+
+Stream<Payload> join(const System& system, const std::vector<Wire>& inputs, std::string_view name) {
+  BlockBuilder block = system.add(join_spec(), name);
+  TupleShape tuple;
+  std::uint64_t rate = max_queue_rate;
+  for (const Wire& input : inputs) {
+    block.input("in", input);
+    tuple.add_part(input.layout());
+    rate = std::min(rate, input.shape().rate);
+  }
+  return {block.set("pieces", tuple.pieces).output("out", tuple.layout, rate), tuple.layout};
+}
+
+ParamSpec pieces_param() {
+  return {.name = "pieces",
+          .kind = ParamKind::list,
+          .min = 0,
+          .max = max_payload_bits,
+          .help =
+              "Set by the block: for each run of bits, its part, its offsets in the part and in the whole, "
+              "and its width"};
+}
+
+const BlockSpec& join_spec() {
+  static const BlockSpec spec{
+      .kind = "join",
+      .provider = "Join",
+      .summary = "One token from each input, of any types, as one tuple.",
+      .timing = "Makes as many tuples as every input has tokens and `out` has room, up to the lowest rate.",
+      .ports = {{.name = "in", .max = max_ports, .mixed = true, .help = "The parts"},
+                {.name = "out",
+                 .direction = Direction::out,
+                 .help = "The tuples. Field `x` of the first input is `in0_x`, and so on"}},
+      .params = {pieces_param()},
+      .waits_for = "a token on every input",
+      .check = check_join,
+      .make_prebuilt = make_prebuilt<providers::Join>};
+  return spec;
+}
+
+}  // namespace gfsim

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "sim/stream.h"
+
+namespace gfsim {
+
+const BlockSpec& pipeline_spec();
+
+inline constexpr std::uint64_t max_stages = 1U << 16;
+
+struct PipelineOptions {
+  std::string name;
+  std::uint64_t stages = 1;
+};
+
+// For blocks that are made of stages: connects `in`, and returns an output that adds no latency.
+Wire connect_stages(BlockBuilder& block, const Wire& in);
+// Refuses stages that together could hold more tokens than the deepest queue.
+void check_stages(const BlockView& block, std::string_view stage_count);
+
+template <class T>
+Stream<T> pipeline(const System& system, const Stream<T>& in, const PipelineOptions& options = {}) {
+  BlockBuilder block = system.add(pipeline_spec(), options.name);
+  return in.like(connect_stages(block.set("stages", options.stages), in));
+}
+
+}  // namespace gfsim
