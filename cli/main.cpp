@@ -1,7 +1,6 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <csignal>
 #include <map>
 
@@ -9,6 +8,7 @@
 #include "support/error.h"
 #include "support/nearest.h"
 #include "support/output.h"
+#include "support/parse.h"
 #include "support/resources.h"
 
 namespace gfsim::cli {
@@ -29,10 +29,7 @@ CLI::Option* bind(CLI::App& app, const Option& option, std::vector<std::string>*
 // The library's own conversion would read 010 as eight and wrap -1 around.
 CLI::Option* bind(CLI::App& app, const Option& option, std::uint64_t* number) {
   const auto convert = [number, name = option.name](const std::string& text) {
-    const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), *number);
-    if (failure != std::errc() || end != text.data() + text.size()) {
-      throw Error(name + " needs a whole number, not '" + text + "'");
-    }
+    if (!parse_number(text, *number)) throw Error(name + " needs a whole number, not '" + text + "'");
   };
   return app.add_option_function<std::string>(option.name, convert, option.help);
 }

@@ -11,6 +11,7 @@
 #include <filesystem>
 #include <utility>
 
+#include "support/descriptor.h"
 #include "support/error.h"
 
 namespace gfsim {
@@ -77,11 +78,7 @@ void OutputFile::flush() {
 }
 
 void OutputFile::write_through(std::string_view text) {
-  while (!text.empty()) {
-    const ssize_t written = ::write(descriptor_, text.data(), text.size());
-    if (written < 0 && errno != EINTR) fail();
-    if (written > 0) text.remove_prefix(static_cast<std::size_t>(written));
-  }
+  if (!write_all(descriptor_, text)) fail();
 }
 
 void OutputFile::commit() {

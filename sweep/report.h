@@ -1,0 +1,36 @@
+// A finished sweep, told as text, as JSON and as a page of plots.
+#pragma once
+
+#include "support/output.h"
+#include "sweep/analysis.h"
+
+namespace gfsim::sweep {
+
+inline constexpr unsigned summary_format_version = 1;
+
+struct Findings {
+  Findings(const Study& study, const Outcomes& outcomes, const Criteria& criteria)
+      : study(study), outcomes(outcomes), criteria(criteria), analysis(analyze(study, outcomes, criteria)) {}
+
+  const Study& study;
+  const Outcomes& outcomes;
+  const Criteria& criteria;
+  Analysis analysis;
+};
+
+// "64", or "16..40" for neighbouring values.
+std::string level_name(const davinci::KeySpec& spec, const KeyEffect::Level& level);
+// "key=value" for each varied key.
+std::vector<std::string> assignments_of(const Space& space, std::size_t point);
+// A trace's file name, or its path if another trace has the same name.
+std::string short_name(const Study& study, std::size_t trace);
+// One sentence: the cheapest point within the margin if there is a margin, or else the fastest.
+std::string verdict(const Findings& findings);
+// "12 points on 2 traces: 22 rows ok, 2 deadlocked"
+std::string tally(const Study& study, const Outcomes& outcomes);
+
+std::string report_text(const Findings& findings);
+std::string report_json(const Findings& findings);
+void write_report_html(const Findings& findings, TextSink& out);
+
+}  // namespace gfsim::sweep

@@ -1,0 +1,40 @@
+#include "sweep/run.h"
+
+#include <fmt/core.h>
+
+#include <mutex>
+
+#include "support/text.h"
+#include "sweep/journal.h"
+
+namespace gfsim::sweep {
+
+Outcomes run(const Workload& workload, const RunOptions& options) {
+  Outcomes outcomes(workload.study().rows());
+  std::vector<std::size_t> rows = options.shard.rows(workload.study());
+  const std::size_t total = rows.size();
+  std::optional<Journal> journal;
+  if (!options.journal.empty()) journal.emplace(options.journal, workload.identity(), outcomes);
+  std::size_t finished = std::erase_if(rows, [&](std::size_t row) { return !outcomes[row].pending(); });
+  if (finished > 0) {
+    options.on_note(fmt::format("resuming with {} of {} done", with_commas(finished), counted(total, "row")));
+  } else if (journal && journal->dropped_other_sweep()) {
+    options.on_note(fmt::format("starting afresh: {} was left by a sweep of another model, points or traces",
+                                options.journal));
+  }
+
+  std::mutex progress;
+  parallel_for(
+      rows.size(),
+      [&](std::size_t index) {
+        const std::size_t row = rows[index];
+        outcomes[row] = workload.simulate(row, options.backend);
+        if (journal) journal->record(row, outcomes[row]);
+        const std::lock_guard lock(progress);
+        options.on_progress(++finished, total);
+      },
+      options.threads);
+  return outcomes;
+}
+
+}  // namespace gfsim::sweep

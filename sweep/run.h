@@ -1,0 +1,24 @@
+// Simulates a sweep on this machine.
+#pragma once
+
+#include "support/parallel.h"
+#include "sweep/workload.h"
+
+namespace gfsim::sweep {
+
+struct RunOptions {
+  BackendChoice backend = prebuilt;
+  unsigned threads = usable_processors();
+  Shard shard;
+  // Rows are kept in this file as they finish, and are not simulated again if it already has them.
+  // The caller removes it once the results are safe.
+  std::string journal;
+  // Both are called from one thread at a time.
+  std::function<void(std::size_t finished, std::size_t rows)> on_progress = [](std::size_t, std::size_t) {};
+  std::function<void(std::string_view message)> on_note = [](std::string_view) {};
+};
+
+// The rows of other shards stay pending.
+Outcomes run(const Workload& workload, const RunOptions& options = {});
+
+}  // namespace gfsim::sweep
