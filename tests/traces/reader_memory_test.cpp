@@ -45,10 +45,10 @@ TEST_CASE("a label with an exponent is read in full") {
   CHECK(loaded(counted_through(R"({"sequence_id":@e2)" + rest)).blocks.at(0).back().sequence == 1900);
 }
 
-TEST_CASE("records stay valid after the reader has forgotten them and gone") {
+TEST_CASE("records stay valid after the reader has forgotten them and gone", "[slow]") {
   const auto format = GENERATE(pto::Format::json_lines, pto::Format::canonical);
   pto::Recipe recipe{.kernel = GENERATE("random-wild", "random-scattered", "flash-attention"),
-                     .records = 12000};
+                     .records = 22000};
   const std::string lines = pto::generate_trace(recipe);
   recipe.format = format;
   const pto::Trace trace = loaded(pto::generate_trace(recipe));

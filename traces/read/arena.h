@@ -39,14 +39,15 @@ class Arena {
 
   void* take(std::size_t size) {
     size = (size + alignment - 1) / alignment * alignment;
-    if (size > free_.size()) {
-      const std::size_t grown = std::max(size, chunk_bytes);
-      free_ = {chunks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(grown)).get(), grown};
-      bytes_ += grown;
-    }
+    if (size > free_.size()) grow(std::max(size, chunk_bytes));
     void* const taken = free_.data();
     free_ = free_.subspan(size);
     return taken;
+  }
+
+  [[gnu::noinline]] void grow(std::size_t size) {
+    free_ = {chunks_.emplace_back(std::make_unique_for_overwrite<std::byte[]>(size)).get(), size};
+    bytes_ += size;
   }
 
   std::vector<std::unique_ptr<std::byte[]>> chunks_;

@@ -59,7 +59,17 @@ bool RecordMemo::Label::is_top_level(std::string_view text) const {
          find_quoted_key(after, quoted_key) == text.npos;
 }
 
+// Where records follow no loop, looking for them costs more than it saves, so the memo rests for a while.
+inline void RecordMemo::judge_trial() {
+  constexpr std::size_t trial_length = 2048, patience = 10;  // a long loop shows only in its third round
+  if (++trial_turns_ < trial_length) return;
+  failed_trials_ = trial_successes_ < trial_length / 4 ? failed_trials_ + 1 : 0;
+  if (failed_trials_ >= patience) resting_turns_ = 15 * trial_length;
+  trial_turns_ = trial_successes_ = 0;
+}
+
 inline const DecodedRecord* RecordMemo::take_turn(Entry* entry) {
+  judge_trial();
   if (turns_.size() < turns_kept) turns_.emplace_back();
   turns_[turn_++ % turns_kept] = entry;
   ++echoed_turn_;
@@ -70,7 +80,8 @@ inline const DecodedRecord* RecordMemo::take_turn(Entry* entry) {
 }
 
 const DecodedRecord* RecordMemo::expect(std::string_view& text) {
-  Entry* const entry = echoed_turn_ < turn_ ? turns_[echoed_turn_ % turns_kept] : nullptr;
+  Entry* const entry =
+      resting_turns_ == 0 && echoed_turn_ < turn_ ? turns_[echoed_turn_ % turns_kept] : nullptr;
   if (entry == nullptr) return nullptr;
   block_.digits = sequence_.digits = {};
   std::string_view rest = text;
@@ -79,6 +90,7 @@ const DecodedRecord* RecordMemo::expect(std::string_view& text) {
     if (i == entry->labels.size() || entry->labels[i] == nullptr) {
       text.remove_suffix(rest.size());
       hash_ = entry->hash;
+      ++trial_successes_;
       return take_turn(entry);
     }
     entry->labels[i]->read_digits(rest);
@@ -110,6 +122,11 @@ inline void RecordMemo::cut_at_labels(std::string_view text) {
 
 const DecodedRecord* RecordMemo::find(std::string_view text) {
   cut_at_labels(text);
+  if (resting_turns_ > 0) {
+    --resting_turns_;
+    worth_remembering_ = false;
+    return nullptr;
+  }
   const std::uint64_t previous = std::exchange(hash_, 0);
   for (const std::string_view piece : pieces_) {
     if (!piece.empty()) hash_ = hash_ * 31 + TextHash()(piece);

@@ -74,6 +74,7 @@ class RecordMemo {
     DecodedRecord record;
   };
 
+  void judge_trial();
   void cut_at_labels(std::string_view text);
   const DecodedRecord* take_turn(Entry* entry);
 
@@ -85,6 +86,7 @@ class RecordMemo {
   bool worth_remembering_ = false;
   std::vector<Entry*> turns_;  // a ring of the latest records, with null for one that is not remembered
   std::size_t turn_ = 0, echoed_turn_ = 0;
+  std::size_t trial_turns_ = 0, trial_successes_ = 0, failed_trials_ = 0, resting_turns_ = 0;
   tsl::robin_map<std::uint64_t, Entry*> entries_;
   Sightings sightings_;
   Arena arena_;
