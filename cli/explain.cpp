@@ -11,10 +11,16 @@ namespace {
 class ExplainCommand final : public Command {
  public:
   Options options() override {
-    return config_.options() + Options{trace_.option(),
-                                       {"--summary-out", &summary_path_, "FILE",
-                                        "Write the run's summary and the explanation as JSON"},
-                                       {"--no-what-ifs", &no_what_ifs_, "", "Simulate only the run itself"}};
+    return config_.options() +
+           Options{trace_.option(),
+                   {"--summary-out", &summary_path_, "FILE",
+                    "Write the run's summary and the explanation as JSON"},
+                   {"--what-ifs",
+                    &what_ifs_,
+                    "WHICH",
+                    "On a long trace, useful leaves out those that provably gain at most 1%",
+                    false,
+                    {"useful", "all", "none"}}};
   }
 
   Exit run() override {
@@ -32,7 +38,7 @@ class ExplainCommand final : public Command {
       return report_deadlock(run.result);
     }
     Explanation explanation = explain(run);
-    if (!no_what_ifs_) explanation.what_ifs = what_ifs(run, default_backend);
+    if (what_ifs_ != "none") add_what_ifs(explanation, run, default_backend, what_ifs_ == "all");
 
     if (summary != nullptr) summary->write(explanation_json(explanation, run.result));
     outputs.commit(explanation_text(explanation, run.result, heading));
@@ -42,8 +48,7 @@ class ExplainCommand final : public Command {
  private:
   ConfigOptions config_;
   TraceOption trace_;
-  std::string summary_path_;
-  bool no_what_ifs_ = false;
+  std::string summary_path_, what_ifs_ = "useful";
 };
 
 const Registration<ExplainCommand> explain_command(

@@ -36,6 +36,12 @@ std::string operand_changes(const pto::Operation& before, const pto::Operation& 
   return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+const RecordedCore& core_of(const RecordedRun& run, std::uint32_t block) {
+  static const RecordedCore absent;
+  const auto found = std::ranges::lower_bound(run.cores, block, {}, &RecordedCore::block);
+  return found != run.cores.end() && found->block == block ? *found : absent;
+}
+
 Time cycles_between_executions(const CriticalPath& path) {
   Time cycles = 0;
   for (const PathStep& step : path.steps) cycles += step.executing ? 0 : step.end - step.begin;
@@ -58,12 +64,6 @@ struct CoreVersion {
       (step.executing ? share.executing : share.otherwise) += step.end - step.begin;
       if (step.executing && step.position != previous) share.follows = std::exchange(previous, step.position);
     }
-  }
-
-  static const RecordedCore& core_of(const RecordedRun& run, std::uint32_t block) {
-    static const RecordedCore absent;
-    const auto found = std::ranges::lower_bound(run.cores, block, {}, &RecordedCore::block);
-    return found != run.cores.end() && found->block == block ? *found : absent;
   }
 
   std::int64_t start_after(std::uint32_t consumer, std::uint32_t producer) const {
@@ -108,10 +108,11 @@ class Blame {
 
   void finish() {
     diff_.other_cycles = diff_.added_cycles();
-    for (auto& [key, group] : groups_) {
-      diff_.other_cycles -= group.path_cycles;
+    for (const InstructionChange& change : diff_.changes) diff_.other_cycles -= change.path_cycles;
+    if (diff_.config.empty() && diff_.other_cycles != 0) discount_slack();
+    for (const InstructionChange& change : diff_.changes) add_to_group(change);
+    for (auto& [key, group] : groups_)
       (group.path_cycles != 0 ? diff_.critical : diff_.hidden).push_back(std::move(group));
-    }
     const auto weight = [](const ChangeGroup& group) {
       return std::tuple(-std::abs(group.path_cycles), -std::abs(group.hidden_cycles), group.first.block,
                         group.first.position, group.kind);
@@ -179,21 +180,47 @@ class Blame {
   }
 
   void add(const InstructionChange& change, const CoreVersion& was, const CoreVersion& now) {
+    const bool on_both_paths = change.before && change.after && was.on_path[*change.before].executing > 0 &&
+                               now.on_path[*change.after].executing > 0;
+    if (change.path_cycles != 0 && !on_both_paths) on_one_path_.push_back(diff_.changes.size());
     diff_.changes.push_back(change);
-    const pto::Operation* before = change.before ? was.core.records[*change.before].operation : nullptr;
-    const pto::Operation* after = change.after ? now.core.records[*change.after].operation : nullptr;
+  }
+
+  // An instruction that joined the path first used up its slack, and one that left it gained some. So where
+  // the changes claim more cycles than the run gained or lost, these give the excess back, in proportion.
+  void discount_slack() {
+    const std::int64_t sign = diff_.other_cycles < 0 ? 1 : -1;
+    std::erase_if(on_one_path_, [&](std::size_t i) { return sign * diff_.changes[i].path_cycles < 0; });
+    Time claimed = 0;
+    for (const std::size_t i : on_one_path_) claimed += std::abs(diff_.changes[i].path_cycles);
+    for (const std::size_t i : on_one_path_) {
+      InstructionChange& change = diff_.changes[i];
+      const Time claim = std::abs(change.path_cycles),
+                 excess = std::min<Time>(std::abs(diff_.other_cycles), claimed);
+      const std::int64_t slack =
+          sign * as_signed(static_cast<Time>(static_cast<Area>(claim) * excess / claimed));
+      claimed -= claim;
+      change.path_cycles -= slack;
+      diff_.other_cycles += slack;
+      if (change.kind != ChangeKind::rewired) change.hidden_cycles += slack;
+    }
+  }
+
+  void add_to_group(const InstructionChange& change) {
+    const RecordedCore &was = core_of(*runs_[0], change.block), &now = core_of(*runs_[1], change.block);
+    const pto::Operation* before = change.before ? was.records[*change.before].operation : nullptr;
+    const pto::Operation* after = change.after ? now.records[*change.after].operation : nullptr;
     const bool reshaped = change.kind == ChangeKind::changed;
     ChangeGroup& group = groups_[{
         change.kind, (after != nullptr ? after : before)->opcode, reshaped ? shape_signature(*before) : 0,
         reshaped ? shape_signature(*after) : 0, std::clamp<std::int64_t>(change.path_cycles, -1, 1)}];
     if (group.count++ == 0) {
       group.kind = change.kind;
-      group.first = change.after ? name_instruction(now.core, *change.after)
-                                 : name_instruction(was.core, *change.before);
+      group.first =
+          change.after ? name_instruction(now, *change.after) : name_instruction(was, *change.before);
       if (reshaped) group.detail = operand_changes(*before, *after);
       if (change.kind == ChangeKind::repriced)
-        group.detail =
-            fmt::format("price {} -> {}", was.core.prices[*change.before], now.core.prices[*change.after]);
+        group.detail = fmt::format("price {} -> {}", was.prices[*change.before], now.prices[*change.after]);
     }
     group.path_cycles += change.path_cycles;
     group.hidden_cycles += change.hidden_cycles;
@@ -203,6 +230,7 @@ class Blame {
   Diff& diff_;
   std::uint64_t horizon_;
   std::array<Time, 2> extra_overhead_{};
+  std::vector<std::size_t> on_one_path_;  // among diff_.changes
   std::map<std::tuple<ChangeKind, pto::Opcode, std::uint64_t, std::uint64_t, std::int64_t>, ChangeGroup>
       groups_;
 };

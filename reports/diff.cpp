@@ -27,6 +27,18 @@ std::vector<CountChange> count_changes(const NamedCycles& before, const NamedCyc
   return changes;
 }
 
+// Whether the next instruction wanted the result of an execution or its engine flips with small shifts in
+// timing, so a diff takes the two together.
+NamedCycles join_engine_causes(NamedCycles causes) {
+  for (std::size_t i = 0; i < pto::opcodes.size(); ++i) {
+    const auto& [name, engine] = pto::opcodes[i];
+    for (const Cause::Kind kind : {Cause::Kind::execution, Cause::Kind::engine_wait})
+      if (const auto cause = causes.extract(Cause{kind, engine, static_cast<pto::Opcode>(i)}.name()))
+        causes[fmt::format("{} {}", name_of(engine), name)] += cause.mapped();
+  }
+  return causes;
+}
+
 // The five widths are one change if they all went with `width`; if not, `width` itself is none.
 void fold_widths(std::vector<ConfigChange>& changes) {
   const auto width =
@@ -83,7 +95,7 @@ std::string main_reason(const Diff& diff) {
   if (!reason.empty() && 4 * largest >= sign * diff.added_cycles()) return reason;
   for (const CountChange& cause : diff.causes)
     consider(static_cast<std::int64_t>(cause.after - cause.before),
-             fmt::format("\"{}\" on the critical path", printable(cause.name)));
+             printable(cause.name) + " on the critical path");
   return reason;
 }
 
@@ -119,7 +131,8 @@ Diff diff(RunOutline before, RunOutline after) {
   fold_widths(result.config);
   result.opcodes = count_changes(result.before.opcode_counts, result.after.opcode_counts);
   if (!result.before.causes.empty() && !result.after.causes.empty())
-    result.causes = count_changes(result.before.causes, result.after.causes);
+    result.causes =
+        count_changes(join_engine_causes(result.before.causes), join_engine_causes(result.after.causes));
   result.verdict = diff_verdict(result);
   return result;
 }

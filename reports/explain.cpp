@@ -25,12 +25,15 @@ std::string near_bound(const Bounds& bounds, Time cycles) {
   return fmt::format("dependency-bound: one chain of dependent instructions takes {}% of the run", share);
 }
 
-// The cause that takes most of the path, over all opcodes.
+// The cause that takes most of the path, over all opcodes. Execution counts half: every path has some, and
+// a wait of like size says more.
 CauseCycles main_cause(const CriticalPath& path) {
   std::map<Cause, Time> totals;
   for (const auto& [cause, cycles] : path.causes)
     totals[{cause.kind, cause.kind == Cause::Kind::execution ? pto::EngineKind{} : cause.engine}] += cycles;
-  const auto largest = std::ranges::max_element(totals, {}, [](const auto& total) { return total.second; });
+  const auto largest = std::ranges::max_element(totals, {}, [](const auto& total) {
+    return total.first.kind == Cause::Kind::execution ? total.second / 2 : total.second;
+  });
   return largest == totals.end() ? CauseCycles{} : CauseCycles{largest->first, largest->second};
 }
 
@@ -116,6 +119,17 @@ Explanation explain(const RecordedRun& run) {
   }
   result.verdict = verdict_on(result);
   return result;
+}
+
+void add_what_ifs(Explanation& explanation, const RecordedRun& run, const BackendChoice& backend, bool all) {
+  constexpr std::uint64_t long_trace = 100'000;
+  const Bounds& bounds = explanation.bounds;
+  explanation.what_ifs = propose_what_ifs(run);
+  if (!all && run.result.records >= long_trace && whole_percent(bounds.engine, explanation.cycles) >= 99)
+    explanation.what_ifs_left_out = std::erase_if(explanation.what_ifs, [&](const WhatIf& what_if) {
+      return what_if.speeds_up != bounds.busiest_engine;
+    });
+  simulate_what_ifs(run, explanation.what_ifs, backend);
 }
 
 }  // namespace gfsim

@@ -26,10 +26,16 @@ struct Explanation {
   std::vector<HeavyInstruction> heaviest;  // the first few, heaviest first
   std::vector<HeavyLine> heaviest_lines;   // the same; empty if the trace names no source lines
   Bounds bounds;
-  std::vector<WhatIf> what_ifs;
+  std::vector<WhatIf> what_ifs;       // best first
+  std::size_t what_ifs_left_out = 0;  // as unable to gain over 1%
 };
 
 // All but the what-ifs, so it simulates nothing. The run must not have deadlocked.
 Explanation explain(const RecordedRun& run);
+
+// If a long trace keeps one engine 99% busy, only the changes to that engine are worth their time, and the
+// others are left out unless `all` is set.
+void add_what_ifs(Explanation& explanation, const RecordedRun& run, const BackendChoice& backend,
+                  bool all = false);
 
 }  // namespace gfsim

@@ -30,6 +30,7 @@ std::string explanation_json(const Explanation& explanation, const davinci::RunR
   for (const WhatIf& what_if : explanation.what_ifs)
     summary["what_if"].push_back(
         {{"description", what_if.description}, {"set", what_if.set}, {"simulated_cycles", what_if.cycles}});
+  summary["what_ifs_left_out"] = explanation.what_ifs_left_out;
   const Bounds& bounds = explanation.bounds;
   summary["busiest_engine"] = name_of(bounds.busiest_engine);
   summary["lower_bounds"] = {

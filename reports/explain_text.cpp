@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "reports/explain_report.h"
 #include "support/text.h"
 
@@ -49,6 +51,10 @@ std::string what_if_section(const Explanation& run) {
     for (const std::string& assignment : what_if.set) text += " --set " + assignment;
     text += '\n';
   }
+  if (run.what_ifs_left_out > 0)
+    text += fmt::format(
+        "{} more leave the {} engine as busy, so none can gain over 1%; --what-ifs all simulates them too\n",
+        run.what_ifs_left_out, name_of(run.bounds.busiest_engine));
   return text;
 }
 
@@ -62,8 +68,9 @@ std::string place_text(const InstructionName& name, bool several_blocks) {
 
 std::string percent_change(Time before, Time after) {
   if (before == after || before == 0) return before == after ? "0%" : "n/a";
-  return fmt::format("{:+.1f}%", 100 * (static_cast<double>(after) - static_cast<double>(before)) /
-                                     static_cast<double>(before));
+  const double percent =
+      100 * (static_cast<double>(after) - static_cast<double>(before)) / static_cast<double>(before);
+  return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 0.1 ? 3 : 1);
 }
 
 std::string explanation_text(const Explanation& explanation, const davinci::RunResult& result,

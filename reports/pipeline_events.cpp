@@ -1,6 +1,7 @@
 #include "reports/pipeline_events.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "topologies/davinci/topology.h"
 
@@ -40,8 +41,13 @@ class PipelineEvents::Conditions {
 
 PipelineEvents::PipelineEvents(const RecordedCore& core, const davinci::Config& config)
     : core_(core), config_(config) {
-  for (const davinci::Key key : davinci::lane_count_keys) lanes_ += config[key];
-  dispatched_ = order_by([&](std::uint32_t i) { return std::pair(lane_of(i), i); });
+  std::vector<std::uint64_t> first_lane;
+  for (const davinci::Key count : davinci::lane_count_keys)
+    first_lane.push_back(std::exchange(lanes_, lanes_ + config[count]));
+  for (const davinci::Executed& instruction : core.executed)
+    lane_by_position_.push_back(static_cast<std::uint16_t>(
+        first_lane[static_cast<std::size_t>(pto::engine_of(instruction.opcode))] + instruction.lane));
+  dispatched_ = order_by([&](std::uint32_t i) { return lane_of(i); });
   issued_ = order_by([&](std::uint32_t i) { return std::pair(lane_of(i), time_of({Move::issue, i})); });
   completed_ = order_by([&](std::uint32_t i) { return std::pair(time_of({Move::complete, i}), lane_of(i)); });
   for (std::vector<Time>& times : derived_) times.resize(core.executed.size());
@@ -62,12 +68,6 @@ PipelineEvents::Order PipelineEvents::order_by(Key key) const {
     order.ranks[keyed[rank].second] = rank;
   }
   return order;
-}
-
-// Rises in the order of the lanes.
-std::uint32_t PipelineEvents::lane_of(std::uint32_t position) const {
-  const davinci::Executed& instruction = core_.executed[position];
-  return static_cast<std::uint32_t>(pto::engine_of(instruction.opcode)) << 16 | instruction.lane;
 }
 
 std::optional<std::uint32_t> PipelineEvents::ahead_in_lane(const Order& order, std::uint32_t rank,

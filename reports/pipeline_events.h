@@ -58,7 +58,7 @@ class PipelineEvents {
 
   template <class Key>
   Order order_by(Key key) const;
-  std::uint32_t lane_of(std::uint32_t position) const;
+  std::uint16_t lane_of(std::uint32_t position) const { return lane_by_position_[position]; }
   std::optional<std::uint32_t> ahead_in_lane(const Order& order, std::uint32_t rank,
                                              std::uint64_t places) const;
   void derive(Move move, std::uint32_t position);
@@ -71,6 +71,7 @@ class PipelineEvents {
   const RecordedCore& core_;
   const davinci::Config& config_;
   std::uint64_t lanes_ = 0;
+  std::vector<std::uint16_t> lane_by_position_;  // numbered through all kinds
   Order dispatched_, issued_, completed_;
   std::array<std::vector<Time>, 5> derived_;  // fetch to broadcast
 };

@@ -65,8 +65,9 @@ class Proposals {
     });
   }
 
-  void propose(std::string description, const std::vector<std::pair<Key, std::uint64_t>>& values) {
-    WhatIf what_if{std::move(description)};
+  void propose(std::string description, const std::vector<std::pair<Key, std::uint64_t>>& values,
+               std::optional<pto::EngineKind> speeds_up = {}) {
+    WhatIf what_if{std::move(description), {}, speeds_up};
     for (const auto& [key, value] : values) {
       if (value > davinci::spec_of(key).max) return;
       what_if.set.push_back(fmt::format("{}={}", davinci::spec_of(key).name, value));
@@ -86,7 +87,8 @@ class Proposals {
     };
     const Key count = davinci::lane_count_keys[kind];
     if (std::ranges::any_of(dearest_, runs_on_it))
-      propose(fmt::format("another {} engine", pto::engine_names[kind]), {{count, config_[count] + 1}});
+      propose(fmt::format("another {} engine", pto::engine_names[kind]), {{count, config_[count] + 1}},
+              static_cast<pto::EngineKind>(kind));
   }
 
   void propose_front_end() {
@@ -105,7 +107,8 @@ class Proposals {
     const auto gains = [&](const auto& entry) {
       return davinci::price(faster, entry.second.instruction) < entry.second.price;
     };
-    if (std::ranges::any_of(dearest_, gains)) double_keys("twice " + what, {key});
+    if (const auto gainer = std::ranges::find_if(dearest_, gains); gainer != dearest_.end())
+      propose("twice " + what, {{key, 2 * config_[key]}}, pto::engine_of(gainer->first.first));
   }
 
   const davinci::Config& config_;
@@ -114,15 +117,15 @@ class Proposals {
 
 }  // namespace
 
-std::vector<WhatIf> what_ifs(const RecordedRun& run, const BackendChoice& backend) {
-  std::vector<WhatIf> list = Proposals(run).list;
-  parallel_for(list.size(), [&](std::size_t i) {
+std::vector<WhatIf> propose_what_ifs(const RecordedRun& run) { return Proposals(run).list; }
+
+void simulate_what_ifs(const RecordedRun& run, std::vector<WhatIf>& what_ifs, const BackendChoice& backend) {
+  parallel_for(what_ifs.size(), [&](std::size_t i) {
     davinci::Config config = run.result.config;
-    for (const std::string& assignment : list[i].set) config.set(assignment);
-    list[i].cycles = davinci::run(config, run.program, {.backend = backend}).cycles;
+    for (const std::string& assignment : what_ifs[i].set) config.set(assignment);
+    what_ifs[i].cycles = davinci::run(config, run.program, {.backend = backend}).cycles;
   });
-  std::ranges::stable_sort(list, {}, &WhatIf::cycles);
-  return list;
+  std::ranges::stable_sort(what_ifs, {}, &WhatIf::cycles);
 }
 
 }  // namespace gfsim

@@ -1,0 +1,71 @@
+#include "oracle/compare_report.h"
+#include "tests/harness/files.h"
+#include "tests/oracle/observed.h"
+
+namespace gfsim::test {
+namespace {
+
+pto::Trace real_trace(const std::string& name) {
+  return pto::load_trace(shared_data() / "traces" / (name + ".pto.trace.zst"));
+}
+
+void check_all_cases(pto::Semantics semantics) {
+  const bool frozen = semantics == pto::Semantics::frozen;
+  const std::vector<SharedCase> cases = shared_cases();
+  REQUIRE(cases.size() >= 117);
+  for (const SharedCase& one : cases) {
+    const auto config =
+        davinci::Config::load(one.config).set(davinci::Key::semantics, static_cast<unsigned>(semantics));
+    const pto::Trace trace = pto::load_trace(one.trace);
+    const oracle::Comparison comparison =
+        oracle::compare(trace, config, observed(config, trace),
+                        frozen ? oracle::read_dump(InputFile(one.reference), trace)
+                               : oracle::read_timestamps_csv(InputFile(one.standard)));
+    INFO(one.name << " on " << one.config_name << "\n" << oracle::comparison_text(comparison));
+    CHECK(comparison.matches());
+    CHECK(comparison.sides[0].records == one.records);
+    CHECK(comparison.sides[0].cycles == (frozen ? one.frozen_cycles : one.standard_cycles));
+    if (!frozen) CHECK(comparison.sides[0].wrong_values == 0);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("under frozen semantics every timestamp of every real case equals the reference's") {
+  REQUIRE_SHARED_DATA();
+  check_all_cases(pto::Semantics::frozen);
+}
+
+TEST_CASE("under standard semantics every timestamp of every real case is as expected") {
+  REQUIRE_SHARED_DATA();
+  check_all_cases(pto::Semantics::standard);
+}
+
+TEST_CASE("the address dialects of a real kernel give the same timestamps under standard semantics") {
+  REQUIRE_SHARED_DATA();
+  for (const auto& [plain, dialect] : {std::pair{"gemm_256x512x512", "_tiletype"},
+                                       {"gemm_256x512x512", "_hostptr"},
+                                       {"flash_attn_128x1024", "_tiletype"}}) {
+    const pto::Trace trace = real_trace(plain), other = real_trace(std::string(plain) + dialect);
+    for (const char* name : {"w1.toml", "w4.toml", "wide.toml", "tight.toml"}) {
+      CAPTURE(plain, dialect, name);
+      const auto config = davinci::Config::load(shared_data() / "configs" / name);
+      CHECK(oracle::compare(trace, config, observed(config, trace), observed(config, other)).matches());
+    }
+  }
+}
+
+TEST_CASE("the value check fails on a frozen run of flash attention with host pointers") {
+  REQUIRE_SHARED_DATA();
+  const pto::Trace trace = real_trace("demo_flash_attention_hostptr");
+  const davinci::Config standard, frozen = standard.with("model.semantics=frozen");
+  CHECK(oracle::check_values(trace, standard, observed(standard, trace)).matches());
+  const oracle::Comparison comparison = oracle::check_values(trace, frozen, observed(frozen, trace));
+  CHECK_FALSE(comparison.matches());
+  REQUIRE(comparison.first);
+  CHECK(std::ranges::any_of(comparison.first->producers, [&](const oracle::ProducerTimes& producer) {
+    return producer.complete[0] > comparison.first->cycle;
+  }));
+}
+
+}  // namespace gfsim::test
