@@ -193,10 +193,11 @@ class Blame {
     std::erase_if(on_one_path_, [&](std::size_t i) { return sign * diff_.changes[i].path_cycles < 0; });
     Time claimed = 0;
     for (const std::size_t i : on_one_path_) claimed += std::abs(diff_.changes[i].path_cycles);
+    // Their slack cannot explain more than they claim; the schedule itself has changed.
+    if (static_cast<Time>(std::abs(diff_.other_cycles)) > claimed) return;
     for (const std::size_t i : on_one_path_) {
       InstructionChange& change = diff_.changes[i];
-      const Time claim = std::abs(change.path_cycles),
-                 excess = std::min<Time>(std::abs(diff_.other_cycles), claimed);
+      const Time claim = std::abs(change.path_cycles), excess = std::abs(diff_.other_cycles);
       const std::int64_t slack =
           sign * as_signed(static_cast<Time>(static_cast<Area>(claim) * excess / claimed));
       claimed -= claim;

@@ -25,15 +25,18 @@ std::string near_bound(const Bounds& bounds, Time cycles) {
   return fmt::format("dependency-bound: one chain of dependent instructions takes {}% of the run", share);
 }
 
-// The cause that takes most of the path, over all opcodes. Execution counts half: every path has some, and
-// a wait of like size says more.
-CauseCycles main_cause(const CriticalPath& path) {
+// The cause that says most about the path, over all opcodes.
+CauseCycles main_cause(const Explanation& run) {
   std::map<Cause, Time> totals;
-  for (const auto& [cause, cycles] : path.causes)
+  for (const auto& [cause, cycles] : run.path.causes)
     totals[{cause.kind, cause.kind == Cause::Kind::execution ? pto::EngineKind{} : cause.engine}] += cycles;
-  const auto largest = std::ranges::max_element(totals, {}, [](const auto& total) {
-    return total.first.kind == Cause::Kind::execution ? total.second / 2 : total.second;
-  });
+  // Every path has executions. Beyond what the data flow demands, some limit put them in series, so a wait
+  // of a fifth of the run says more.
+  const auto weight = [&](const auto& total) {
+    if (total.first.kind != Cause::Kind::execution) return total.second;
+    return std::min(total.second / 2, std::max(run.bounds.data_flow, run.cycles / 5));
+  };
+  const auto largest = std::ranges::max_element(totals, {}, weight);
   return largest == totals.end() ? CauseCycles{} : CauseCycles{largest->first, largest->second};
 }
 
@@ -67,7 +70,7 @@ std::string far_from_bound(const CauseCycles& main, Time cycles) {
 
 std::string verdict_on(const Explanation& run) {
   constexpr unsigned near_percent = 75;
-  const CauseCycles main = main_cause(run.path);
+  const CauseCycles main = main_cause(run);
   // The data-flow bound includes issue times, which are no dependencies.
   const bool near = whole_percent(run.bounds.best(), run.cycles) >= near_percent &&
                     main.cause.kind != Cause::Kind::issue_time;
