@@ -19,11 +19,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Whatever the user wrote reaches it as arguments, and so is never read as shell code.
+// Whatever the user wrote reaches it as arguments, and so is never read as shell code. It opens its own log,
+// because Slurm would expand a % in the folder's name.
 constexpr std::string_view job_script = R"(#!/bin/sh
 # Arguments: the number of shards, the number of threads or 0, and the command.
 shards=$1 threads=$2
 shift 2
+exec > "shard-$SLURM_ARRAY_TASK_ID.log" 2>&1
 [ "$threads" -gt 0 ] || threads=${SLURM_CPUS_ON_NODE:-1}
 exec "$@" --jobs "$threads" --shard "$SLURM_ARRAY_TASK_ID/$shards" --csv-out "shard-$SLURM_ARRAY_TASK_ID.csv"
 )";
@@ -135,7 +137,7 @@ class JobArray {
     if (options_.threads > 0) words.push_back(fmt::format("--cpus-per-task={}", options_.threads));
     words.insert(words.end(), options_.sbatch_arguments.begin(), options_.sbatch_arguments.end());
     words.insert(words.end(), {"--parsable", "--job-name=" + name_, "--array=" + as_ranges(numbers),
-                               "--chdir=" + folder_.string(), "--output=shard-%a.log", "job.sh",
+                               "--chdir=" + folder_.string(), "--output=/dev/null", "job.sh",
                                std::to_string(shards_), std::to_string(options_.threads)});
     words.insert(words.end(), command.begin(), command.end());
     const std::string reply = slurm_command("sbatch", words, folder_);
