@@ -36,15 +36,6 @@ constexpr std::array circuit_flags{"-std=c++20",
                                    "-fvisibility-inlines-hidden",
                                    "-Wl,-z,defs"};
 
-// CXX may hold several words, as in "ccache g++".
-std::vector<std::string> compiler_words() {
-  const char* chosen = std::getenv("CXX");
-  if (chosen != nullptr && find_program(chosen)) return {chosen};
-  std::istringstream text(chosen != nullptr ? chosen : "");
-  const std::vector<std::string> words(std::istream_iterator<std::string>{text}, {});
-  return words.empty() ? std::vector<std::string>{"c++"} : words;
-}
-
 Backend specialized_backend(const FrozenGraph& graph, MakeCircuit make, std::string_view key,
                             const char* cache) {
   return {graph, {specialized_kind, std::string(key), cache}, [=] { return make_model(graph, make); }};
@@ -106,6 +97,14 @@ class Specialization {
 };
 
 }  // namespace
+
+std::vector<std::string> compiler_words() {
+  const char* chosen = std::getenv("CXX");
+  if (chosen != nullptr && find_program(chosen)) return {chosen};
+  std::istringstream text(chosen != nullptr ? chosen : "");
+  const std::vector<std::string> words(std::istream_iterator<std::string>{text}, {});
+  return words.empty() ? std::vector<std::string>{"c++"} : words;
+}
 
 Backend specialized(const FrozenGraph& graph) {
   if (auto shipped = find_shipped(graph)) return *shipped;

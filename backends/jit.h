@@ -6,6 +6,9 @@
 
 namespace gfsim {
 
+// The command that compiles on demand: $CXX, which may hold several words as in "ccache g++", or else c++.
+std::vector<std::string> compiler_words();
+
 // Compiles with $CXX, or else c++, unless the graph's structure is shipped or cached.
 Backend specialized(const FrozenGraph& graph);
 

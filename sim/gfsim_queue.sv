@@ -31,8 +31,8 @@ module gfsim_queue #(
   endfunction
 
   assign count = 32'(count_q);
-  assign pushes = $countones(push_valid_i & push_ready_o);
-  assign pops = $countones(pop_valid_o & pop_ready_i);
+  gfsim_count #(RATE) u_pushes (.lanes_i(push_valid_i & push_ready_o), .count_o(pushes));
+  gfsim_count #(RATE) u_pops (.lanes_i(pop_valid_o & pop_ready_i), .count_o(pops));
   assign push_ready_o = ~({RATE{1'b1}} << room);
   assign pop_valid_o = ~({RATE{1'b1}} << visible);
 
@@ -64,16 +64,18 @@ module gfsim_queue #(
     logic [ClockBits-1:0] clock_q, due_q[DEPTH];
     logic [CountBits-1:0] arrived_q;
     logic [RATE-1:0] arriving;
+    logic [31:0] arrivals;
 
     assign visible = 32'(arrived_q);
     assign busy_o = arrived_q != count_q;
     always_comb
       for (int lane = 0; lane < RATE; lane++)
         arriving[lane] = visible + lane < count && due_q[slot(head_q, visible+lane)] == clock_q;
+    gfsim_count #(RATE) u_arrivals (.lanes_i(arriving), .count_o(arrivals));
 
     always_ff @(posedge clk_i) begin
       clock_q   <= rst_ni ? clock_q + 1'b1 : '0;
-      arrived_q <= rst_ni ? CountBits'(visible + $countones(arriving) - pops) : '0;
+      arrived_q <= rst_ni ? CountBits'(visible + arrivals - pops) : '0;
     end
     for (genvar lane = 0; lane < RATE; lane++) begin : g_stamp
       always_ff @(posedge clk_i)
