@@ -113,7 +113,7 @@ function reversalCard() {
   ]);
 }
 
-heading(`gfsim sweep: ${data.tally}`, data.verdict, [
+heading(`gfsim sweep: ${data.tally}`, data.verdict.replaceAll("--set ", ""), [
   [whole(data.points), "points"],
   ...Object.entries(data.rows).map(([status, count]) => [whole(count), `rows ${status}`]),
 ]);
