@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "blocks/catalog.h"
+#include "support/error.h"
 #include "support/nearest.h"
 #include "support/text.h"
 
@@ -36,9 +37,10 @@ std::string values_text(const ParamSpec& param) {
   const std::string span = span_text(param.min, param.max);
   if (param.kind == ParamKind::policy) return quoted_names(param.choices) + "; default the first";
   if (param.kind == ParamKind::list) return "each " + span;
-  if (param.kind == ParamKind::expression) return fmt::format("of `{}`; results: {}", param.port, span);
+  if (param.kind == ParamKind::expression)
+    return fmt::format("over the fields of `{}`; results: {}", param.port, span);
   if (param.kind != ParamKind::field) return span + "; default " + with_commas(param.initial);
-  return fmt::format("of `{}`{}{}", param.port,
+  return fmt::format("a field of `{}`{}{}", param.port,
                      param.max > 1 ? "; up to " + with_commas(param.max) + " elements" : "",
                      param.min == 0 ? "; optional" : "");
 }
@@ -74,8 +76,7 @@ std::string origin_text(const BlockSpec& spec) {
                      spec.parts.empty() ? "" : " It is built from " + quoted_names(spec.parts) + ".");
 }
 
-std::string indented_prose(std::string text, std::size_t indent) {
-  std::erase(text, '`');
+std::string indented_prose(std::string_view text, std::size_t indent) {
   std::string lines;
   for (std::string_view rest = text; !rest.empty();) {
     const std::size_t room = block_text_columns - indent;
@@ -159,13 +160,12 @@ const BlockSpec& block_named(std::string_view kind) {
 std::string block_list_text(const BlockSpecs& specs) {
   std::string text;
   for (const BlockSpec* spec : specs) text += fmt::format("{:<10}{}\n", spec->kind, spec->summary);
-  std::erase(text, '`');
   return text;
 }
 
 std::string block_text(const BlockSpec& spec) {
   std::string text = indented_prose(fmt::format("{}: {} {}", spec.kind, spec.summary, origin_text(spec)), 0);
-  text += "\nTiming\n" + indented_prose(std::string(spec.timing), 2);
+  text += "\nTiming\n" + indented_prose(spec.timing, 2);
   for (const SpecTable& table : tables_of(spec)) {
     text += "\n" + table[0][0] + "s\n";
     for (std::size_t row = 1; row < table.size(); ++row) {
@@ -173,7 +173,8 @@ std::string block_text(const BlockSpec& spec) {
       for (std::size_t column = 1; column + 1 < table[row].size(); ++column) {
         facts += fmt::format("  {}: {}.", table[0][column], table[row][column]);
       }
-      text += indented_prose(table[row][0] + facts, 2) + indented_prose(table[row].back(), 6);
+      text += indented_prose(table[row][0] + "  " + table[row].back() + ".", 2) +
+              indented_prose(trimmed(facts), 6);
     }
   }
   return text;
