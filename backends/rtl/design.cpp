@@ -19,7 +19,7 @@ void add_queue(Netlist& net, const QueueNode& queue, const Layout& layout) {
   };
   const Handshake push = wires("_push"), pop = wires("_pop");
   net.pinout.queues.push_back({push, pop});
-  net.instantiate("gfsim_queue",
+  net.instantiate("gfsim_sim_queue",
                   {{"BITS", std::to_string(bits)},
                    {"DEPTH", std::to_string(shape.depth)},
                    {"LATENCY", std::to_string(shape.latency)},

@@ -121,7 +121,7 @@ module gfsim_issue #(
     logic listed, unused_busy;
 
     assign in_ready_o[port*IN_RATE+:IN_RATE] = IN_RATE'(room);
-    gfsim_queue #(
+    gfsim_sim_queue #(
         .BITS(IN_BITS),
         .DEPTH(STAGING),
         .LATENCY(0),

@@ -118,7 +118,7 @@ module gfsim_reorder #(
       ticketed[lane*Bits+TICKET_OFFSET+:TICKET_WIDTH] = next_q + TICKET_WIDTH'(lane);
     end
 
-  gfsim_queue #(
+  gfsim_sim_queue #(
       .BITS(Bits),
       .DEPTH(ENTRIES),
       .LATENCY(0),

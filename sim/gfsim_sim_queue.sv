@@ -1,6 +1,6 @@
 // SimQueue: one ordered FIFO that moves up to RATE tokens a cycle at each end.
 // Valid and ready lanes form a prefix, and a lane moves when it has both.
-module gfsim_queue #(
+module gfsim_sim_queue #(
     parameter int BITS = 8,
     parameter int DEPTH = 2,
     parameter int LATENCY = 1,
