@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -26,6 +27,8 @@ class Command {
   virtual ~Command() = default;
   virtual Options options() = 0;
   virtual Exit run() = 0;
+
+  std::set<std::string> given;  // the long names of the options on the command line
 };
 
 struct CommandInfo {

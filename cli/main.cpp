@@ -60,7 +60,9 @@ class CommandLine {
     }
     const CLI::App* chosen = &app_;
     while (!chosen->get_subcommands().empty()) chosen = chosen->get_subcommands().front();
-    return instances_.at(chosen)->run();
+    Command& command = *instances_.at(chosen);
+    for (const CLI::Option* option : chosen->parse_order()) command.given.insert(option->get_name());
+    return command.run();
   }
 
  private:

@@ -1,6 +1,7 @@
 #include "backends/choice.h"
 #include "cli/deadlock.h"
 #include "cli/model_options.h"
+#include "cli/run_graph.h"
 #include "reports/cycle_dump.h"
 #include "reports/occupancy_csv.h"
 #include "reports/summary.h"
@@ -15,17 +16,20 @@ class RunCommand final : public Command {
   Options options() override {
     return config_.options() +
            Options{
-               trace_.option(),
+               trace_.option(false),
                backend_option(backend_),
                {"--summary-out", &summary_path_, "FILE", "Write the summary as JSON"},
                {"--timestamps-out", &timestamps_path_, "FILE", "Write each instruction's timestamps as CSV"},
                {"--occupancy-out", &occupancy_path_, "FILE",
                 "Write how full each queue, window and engine was, as CSV"},
                {"--dump-cycles", &dump_, "",
-                "Print a line for each instruction, as the reference simulator does"}};
+                "Print a line for each instruction, as the reference simulator does"}} +
+           graph_.options();
   }
 
   Exit run() override {
+    if (graph_.chosen(*this))
+      return graph_.run(*this, {config_, backend_named(backend_), summary_path_, occupancy_path_});
     const davinci::Config config = config_.load();
     Outputs outputs({config_.path(), trace_.path()});
     OutputFile* summary = outputs.open(summary_path_);
@@ -71,14 +75,16 @@ class RunCommand final : public Command {
 
   ConfigOptions config_;
   TraceOption trace_;
+  GraphRun graph_;
   std::string backend_, summary_path_, timestamps_path_, occupancy_path_;
   bool dump_ = false;
 };
 
-const Registration<RunCommand> run_command({.name = "run",
-                                            .summary = "Simulate a trace and print how many cycles it takes",
-                                            .example = "gfsim run --config davinci4.toml --trace softmax.pto",
-                                            .alias = "simulate"});
+const Registration<RunCommand> run_command(
+    {.name = "run",
+     .summary = "Simulate a trace, or a saved graph, and print how many cycles it takes",
+     .example = "gfsim run --config davinci4.toml --trace softmax.pto",
+     .alias = "simulate"});
 
 }  // namespace
 }  // namespace gfsim::cli

@@ -16,5 +16,7 @@ std::string deadlock_text(const davinci::RunResult& result);
 std::string summary_json(const davinci::RunResult& result);
 // The same, for reports that add to it.
 nlohmann::ordered_json summary_object(const davinci::RunResult& result);
+// The fingerprint and the back end, with which every summary ends.
+void add_model_identity(nlohmann::ordered_json& summary, const Graph& graph, const BackendInfo& backend);
 
 }  // namespace gfsim

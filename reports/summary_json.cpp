@@ -30,10 +30,17 @@ ordered_json core_summary(const davinci::CoreResult& core) {
 
 }  // namespace
 
-nlohmann::ordered_json summary_object(const davinci::RunResult& result) {
+void add_model_identity(nlohmann::ordered_json& summary, const Graph& graph, const BackendInfo& backend) {
   const auto or_null = [](const std::string& text) {
     return text.empty() ? ordered_json() : ordered_json(text);
   };
+  summary["model_fingerprint"] = fingerprint(graph);
+  summary["backend"] = backend.name;
+  summary["build_key"] = or_null(backend.build_key);
+  summary["cache"] = or_null(backend.cache);
+}
+
+nlohmann::ordered_json summary_object(const davinci::RunResult& result) {
   ordered_json summary = {{"format", "gfsim-summary"},
                           {"format_version", summary_format_version},
                           {"status", result.deadlocked() != nullptr ? "deadlock" : "finished"},
@@ -63,10 +70,7 @@ nlohmann::ordered_json summary_object(const davinci::RunResult& result) {
   summary["cores"] = std::move(cores);
   summary["exceptions"] = std::move(exceptions);
   summary["config"] = resolved_config(result.config);
-  summary["model_fingerprint"] = fingerprint(*result.graph);
-  summary["backend"] = result.backend.name;
-  summary["build_key"] = or_null(result.backend.build_key);
-  summary["cache"] = or_null(result.backend.cache);
+  add_model_identity(summary, *result.graph, result.backend);
   return summary;
 }
 

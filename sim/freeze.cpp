@@ -42,10 +42,15 @@ void sort_by_name(Graph& graph) {
     }
   }
   std::vector<Layout> used;
+  std::map<std::size_t, std::size_t> moved_to;
   for (QueueNode& queue : graph.queues) {
-    const Layout& layout = graph.layouts.at(queue.layout);
-    queue.layout = static_cast<std::size_t>(std::find(used.begin(), used.end(), layout) - used.begin());
-    if (queue.layout == used.size()) used.push_back(layout);
+    const auto [move, is_new] = moved_to.try_emplace(queue.layout);
+    if (is_new) {
+      const Layout& layout = graph.layouts.at(queue.layout);
+      move->second = static_cast<std::size_t>(std::find(used.begin(), used.end(), layout) - used.begin());
+      if (move->second == used.size()) used.push_back(layout);
+    }
+    queue.layout = move->second;
   }
   graph.layouts = std::move(used);
 }

@@ -42,6 +42,8 @@ struct ParamSpec {
   std::vector<std::string_view> choices;
   std::string_view port;
   std::string_view help;
+  // For a field, or those that an expression reads: the most that generated tokens hold in it by default.
+  Word (*generated_max)(const BlockView&) = nullptr;
 };
 
 // Whatever a block holds shows on a gauge: reports and deadlock diagnosis see nothing else of its inside.

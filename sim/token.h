@@ -7,8 +7,11 @@
 #include <vector>
 
 #include "sim/types.h"
+#include "support/error.h"
 
 namespace gfsim {
+
+inline constexpr std::size_t max_token_bytes = std::size_t{512} << 20;  // in one machine
 
 struct Token {
   Word* words() { return reinterpret_cast<Word*>(this + 1); }
@@ -96,6 +99,9 @@ class TokenPool {
   // Only until the machine has first been as full as it gets.
   [[gnu::noinline]] void grow() {
     constexpr std::size_t slab_tokens = 32;
+    if (slabs_.size() * slab_tokens * token_bytes_ >= max_token_bytes) {
+      throw Error("the tokens in one machine, and those fed to it ahead of time, pass the limit of 512 MiB");
+    }
     std::byte* slab = slabs_.emplace_back(new std::byte[slab_tokens * token_bytes_]).get();
     for (std::size_t i = slab_tokens; i-- > 0;) release(new (slab + i * token_bytes_) Token{});
   }

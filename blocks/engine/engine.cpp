@@ -18,8 +18,11 @@ const BlockSpec& engine_spec() {
                  .direction = Direction::out,
                  .carries = "in",
                  .help = "Completed tokens of all lanes"}},
-      .params =
-          {{.name = "price", .kind = ParamKind::expression, .port = "in", .help = "Cycles; 0 counts as 1"}},
+      .params = {{.name = "price",
+                  .kind = ParamKind::expression,
+                  .port = "in",
+                  .help = "Cycles; 0 counts as 1",
+                  .generated_max = [](const BlockView&) { return Word{255}; }}},
       .gauges = {{.name = "busy", .per = "in", .help = "From a lane's start to its push"}},
       .make_prebuilt = make_prebuilt<providers::Engine>};
   return spec;

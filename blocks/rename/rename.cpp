@@ -13,6 +13,12 @@ void check_rename(const BlockView& block) {
                 "`reads` and `writes` come to hold tags; make both " + std::to_string(needed) + " bits wide");
 }
 
+// Few enough that they meet, and that live keys leave tags for one token's writes.
+Word largest_generated_key(const BlockView& block) {
+  const std::uint64_t tags = block.number("tags");
+  return std::min<Word>(32, tags - std::min(tags, block.number("writes.count")));
+}
+
 }  // namespace
 
 const BlockSpec& rename_spec() {
@@ -47,12 +53,14 @@ const BlockSpec& rename_spec() {
                   .kind = field,
                   .max = max_tag_list,
                   .port = "in",
-                  .help = "Keys read, up to the first 0"},
+                  .help = "Keys read, up to the first 0",
+                  .generated_max = largest_generated_key},
                  {.name = "writes",
                   .kind = field,
                   .max = max_tag_list,
                   .port = "in",
-                  .help = "Keys written, up to the first 0"},
+                  .help = "Keys written, up to the first 0",
+                  .generated_max = largest_generated_key},
                  {.name = "count", .kind = field, .port = "released", .help = "The length of a run"}},
       .gauges = {{.name = "tags",
                   .capacity = "tags",

@@ -31,7 +31,11 @@ const BlockSpec& route_spec() {
                  .carries = "in",
                  .help = "Group after group"}},
       .params =
-          {{.name = "by", .kind = field, .port = "in", .help = "The number of the group"},
+          {{.name = "by",
+            .kind = field,
+            .port = "in",
+            .help = "The number of the group",
+            .generated_max = [](const BlockView& block) { return block.number("groups.count") - 1; }},
            {.name = "groups", .kind = list, .max = max_ports, .help = "How many outputs each group has"},
            {.name = "width",
             .max = max_queue_rate,

@@ -8,6 +8,7 @@
 
 #include "support/nearest.h"
 #include "traces/read/json_cursor.h"
+#include "traces/record.h"
 
 namespace gfsim::pto {
 namespace {
@@ -32,6 +33,22 @@ std::size_t index_of_key(std::span<const std::string_view> keys, std::string_vie
 
 void FieldError::prepend(std::string_view step) {
   path_ = fmt::format("{}{}{}", step, path_.empty() || path_.starts_with('[') ? "" : ".", path_);
+}
+
+std::string describe_json_error(simdjson::error_code code) {
+  switch (code) {
+    case simdjson::DEPTH_ERROR:
+      return fmt::format("is nested deeper than the limit of {} levels", max_nesting);
+    case simdjson::UTF8_ERROR:
+      return "is not UTF-8 text";
+    case simdjson::NUMBER_ERROR:
+      return "has a number that is malformed or overflows 64 bits";
+    case simdjson::UNCLOSED_STRING:
+    case simdjson::UNESCAPED_CHARS:
+      return "is cut, or has a string that is not closed or holds a control character";
+    default:
+      return fmt::format("is not valid JSON ({})", simdjson::error_message(code));
+  }
 }
 
 void refuse_value(Json value, std::string_view expectation) {

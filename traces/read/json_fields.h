@@ -26,6 +26,9 @@ class FieldError : public std::exception {
   std::string path_, problem_;
 };
 
+// What is wrong with a text that would not parse, as the rest of a sentence about it.
+std::string describe_json_error(simdjson::error_code code);
+
 [[noreturn]] void refuse_value(Json value, std::string_view expectation);
 [[noreturn]] void refuse_name(std::string_view what, std::string_view name,
                               const std::vector<std::string_view>& known);

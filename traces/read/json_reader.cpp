@@ -17,22 +17,6 @@ std::uint32_t count_newlines(std::string_view text) {
   return count;
 }
 
-std::string describe_json_error(simdjson::error_code code) {
-  switch (code) {
-    case simdjson::DEPTH_ERROR:
-      return fmt::format("is nested deeper than the limit of {} levels", max_nesting);
-    case simdjson::UTF8_ERROR:
-      return "is not UTF-8 text";
-    case simdjson::NUMBER_ERROR:
-      return "has a number that is malformed or overflows 64 bits";
-    case simdjson::UNCLOSED_STRING:
-    case simdjson::UNESCAPED_CHARS:
-      return "is cut, or has a string that is not closed or holds a control character";
-    default:
-      return fmt::format("is not valid JSON ({})", simdjson::error_message(code));
-  }
-}
-
 }  // namespace
 
 JsonReader::JsonReader(JsonCursor cursor, RecordAssembler::Rules rules)

@@ -1,0 +1,48 @@
+#include "cli/run_graph.h"
+
+#include "reports/graph_summary.h"
+#include "reports/occupancy_csv.h"
+#include "support/progress.h"
+
+namespace gfsim::cli {
+
+Options GraphRun::options() {
+  return Options{graph_.option()} + tokens_.options() +
+         Options{{"--tokens-out", &sink_tokens_path_, "FILE",
+                  "With --graph: write the sinks' tokens as JSON Lines"}};
+}
+
+bool GraphRun::chosen(const Command& command) const {
+  check_graph_usage(command, {"--backend", "--summary-out", "--occupancy-out"}, {"--tokens-out"});
+  return graph_.chosen();
+}
+
+Exit GraphRun::run(const Command& command, const Shared& shared) const {
+  const FrozenGraph graph = graph_.load(shared.config);
+  const std::unique_ptr<TokenSupply> supply = tokens_.open(graph, command);
+  Outputs outputs({graph_.path, tokens_.path});
+  OutputFile* summary = outputs.open(shared.summary_path);
+  OutputFile* occupancy = outputs.open(shared.occupancy_path);
+  GraphRunOptions options{.until = tokens_.max_cycles, .meter_everything = occupancy != nullptr};
+  if (OutputFile* file = outputs.open(sink_tokens_path_)) {
+    options.on_token = [file](const Terminal& sink, Time time, const Word* token) {
+      file->write(token_line(sink, time, token));
+    };
+  }
+  Progress progress;
+  options.on_progress = [&](std::uint64_t tokens, double fraction) {
+    progress.update(tokens, "tokens", fraction);
+  };
+
+  const GraphResult result = run_graph(shared.backend(graph), *supply, options);
+
+  progress.clear();
+  if (summary != nullptr) summary->write(summary_json(result));
+  if (occupancy != nullptr) write_occupancy_csv(result.occupancy, *occupancy);
+  outputs.commit(graph_.heading() + tokens_.heading() + summary_text(result));
+  if (!result.deadlock) return Exit::fine;
+  std::fputs(("gfsim: " + result.deadlock->text()).c_str(), stderr);
+  return Exit::deadlock;
+}
+
+}  // namespace gfsim::cli
