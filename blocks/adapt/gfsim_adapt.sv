@@ -30,8 +30,8 @@ module gfsim_adapt #(
   logic [31:0] done, offered, room, offered_parts, room_for_parts, parts, wholes;
 
   assign done = 32'(done_q);
-  assign offered = $countones(in_valid_i);
-  assign room = $countones(out_ready_i);
+  gfsim_count #(.LANES(IN_RATE)) i_offered (.lanes_i(in_valid_i), .count_o(offered));
+  gfsim_count #(.LANES(OUT_RATE)) i_room (.lanes_i(out_ready_i), .count_o(room));
   assign offered_parts = Widens ? offered : offered * RATIO - done;
   assign room_for_parts = Widens ? room * RATIO + RATIO - 1 - done : room;
   assign parts = offered_parts < room_for_parts ? offered_parts : room_for_parts;

@@ -32,8 +32,8 @@ module gfsim_cdc #(
 
   assign writing = in_valid_i & in_ready_o;
   assign reading = out_valid_o & out_ready_i;
-  assign held_entered_o = $countones(writing);
-  assign held_left_o = $countones(reading);
+  gfsim_count #(.LANES(IN_RATE)) i_held_entered (.lanes_i(writing), .count_o(held_entered_o));
+  gfsim_count #(.LANES(OUT_RATE)) i_held_left (.lanes_i(reading), .count_o(held_left_o));
   assign busy_o = writer_busy || reader_busy;
 
   gfsim_cdc_side #(.DEPTH(DEPTH), .STAGES(STAGES), .RATE(IN_RATE), .STARTS(1'b1), .SLOT_BITS(SlotBits)) i_writer (

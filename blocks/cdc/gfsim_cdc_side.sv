@@ -19,8 +19,10 @@ module gfsim_cdc_side #(
   logic [STAGES*DEPTH-1:0] synchronizer_q;
   logic [DEPTH-1:0] toggles_q, toggles_d, seen, owned;
   logic [SLOT_BITS-1:0] first_q;
+  logic [31:0] used;
   logic in_order;
 
+  gfsim_count #(.LANES(RATE)) i_used (.lanes_i(does_i), .count_o(used));
   assign seen = synchronizer_q[(STAGES-1)*DEPTH+:DEPTH];
   assign owned = STARTS ? ~(seen ^ toggles_q) : seen ^ toggles_q;
   assign toggles_o = toggles_q;
@@ -45,6 +47,6 @@ module gfsim_cdc_side #(
   always_ff @(posedge clk_i) begin
     synchronizer_q <= rst_ni ? (STAGES * DEPTH)'({synchronizer_q, toggles_i}) : '0;
     toggles_q <= rst_ni ? toggles_d : '0;
-    first_q <= rst_ni ? SLOT_BITS'((32'(first_q) + $countones(does_i)) % DEPTH) : '0;
+    first_q <= rst_ni ? SLOT_BITS'((32'(first_q) + used) % DEPTH) : '0;
   end
 endmodule

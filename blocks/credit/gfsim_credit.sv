@@ -36,7 +36,7 @@ module gfsim_credit #(
   );
   assign out_data_o = (OUT_RATE * IN_BITS)'(in_data_i);
   assign returned_ready_o = '1;
-  assign spent_entered_o = $countones(out_valid_o);
+  gfsim_count #(.LANES(OUT_RATE)) i_spent_entered (.lanes_i(out_valid_o), .count_o(spent_entered_o));
   assign spent_left_o = 32'(spent_q) - 32'(owed);
   assign unused_inputs = ^{in_data_i, returned_data_i};
 

@@ -28,18 +28,19 @@ module gfsim_pipeline #(
   logic [LaneBits-1:0] sent_q;  // of the last stage's tokens
   logic [HeldBits-1:0] held_q;
   logic wrapped_q;  // every slot has been written since reset
-  logic [LaneBits-1:0] unsent, pushes, pops;
+  logic [LaneBits-1:0] unsent;
+  logic [31:0] pushes, pops;
   logic advancing, wrapping, unused_lanes;
 
   assign unsent = wrapped_q ? count_q[last_q] - sent_q : '0;
   assign out_valid_o = ~({OUT_RATE{1'b1}} << unsent);
   assign out_data_o = (OUT_RATE * IN_BITS)'(tokens_q[last_q]) >> sent_q * IN_BITS;
-  assign pushes = LaneBits'($countones(out_valid_o & out_ready_i));
+  gfsim_count #(.LANES(OUT_RATE)) i_pushes (.lanes_i(out_valid_o & out_ready_i), .count_o(pushes));
 
-  assign advancing = pushes == unsent;
+  assign advancing = pushes == 32'(unsent);
   assign wrapping = 32'(last_q) == STAGES - 1;
   assign in_ready_o = advancing ? ~({IN_RATE{1'b1}} << Width) : '0;
-  assign pops = LaneBits'($countones(in_valid_i & in_ready_o));
+  gfsim_count #(.LANES(IN_RATE)) i_pops (.lanes_i(in_valid_i & in_ready_o), .count_o(pops));
   assign unused_lanes = ^in_data_i;
 
   assign stages_entered_o = 32'(pops != 0);
@@ -49,7 +50,7 @@ module gfsim_pipeline #(
   always_ff @(posedge clk_i)
     if (advancing) begin
       tokens_q[last_q] <= in_data_i[Width*IN_BITS-1:0];
-      count_q[last_q]  <= pops;
+      count_q[last_q]  <= LaneBits'(pops);
     end
 
   always_ff @(posedge clk_i)
@@ -63,5 +64,5 @@ module gfsim_pipeline #(
       sent_q <= '0;
       held_q <= held_q + HeldBits'(stages_entered_o) - HeldBits'(stages_left_o);
       wrapped_q <= wrapped_q || wrapping;
-    end else sent_q <= sent_q + pushes;
+    end else sent_q <= sent_q + LaneBits'(pushes);
 endmodule

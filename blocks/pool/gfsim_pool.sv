@@ -39,8 +39,8 @@ module gfsim_pool #(
       .in_valid_i, .in_ready_o, .out_valid_o, .out_ready_i, .most_i(IDS - 32'(count_q) + taken_left_o)
   );
   assign returned_ready_o = '1;
-  assign taken_entered_o = $countones(out_valid_o);
-  assign taken_left_o = $countones(returned_valid_i);
+  gfsim_count #(.LANES(OUT_RATE)) i_taken_entered (.lanes_i(out_valid_o), .count_o(taken_entered_o));
+  gfsim_count #(.LANES(RETURNED_RATE)) i_taken_left (.lanes_i(returned_valid_i), .count_o(taken_left_o));
   assign unused_inputs = ^{in_data_i, returned_data_i};
 
   always_comb begin

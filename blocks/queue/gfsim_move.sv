@@ -11,8 +11,8 @@ module gfsim_move #(
 );
   logic [31:0] offered, room, possible, moves;
 
-  assign offered = $countones(in_valid_i);
-  assign room = $countones(out_ready_i);
+  gfsim_count #(.LANES(IN_RATE)) i_offered (.lanes_i(in_valid_i), .count_o(offered));
+  gfsim_count #(.LANES(OUT_RATE)) i_room (.lanes_i(out_ready_i), .count_o(room));
   assign possible = offered < room ? offered : room;
   assign moves = possible < most_i ? possible : most_i;
   assign in_ready_o = ~({IN_RATE{1'b1}} << moves);

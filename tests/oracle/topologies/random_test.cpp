@@ -1,0 +1,51 @@
+#include <cstdlib>
+#include <set>
+
+#include "tests/harness/catch.h"
+#include "tests/oracle/topologies/forms.h"
+#include "tests/oracle/topologies/weaver.h"
+
+namespace gfsim::test {
+namespace {
+
+// scripts/random-topologies asks for other seeds.
+std::uint64_t from_environment(const char* name, std::uint64_t otherwise) {
+  const char* value = std::getenv(name);
+  return value == nullptr ? otherwise : std::stoull(value);
+}
+
+}  // namespace
+
+TEST_CASE("a few random topologies move tokens through every block of the catalog") {
+  Bench bench(random_topologies(1, seeds_for_every_block));
+  feed_randomly(bench, 1, 60);
+  bench.run();
+  const Graph& graph = bench.machine().graph();
+  std::set<const BlockSpec*> working{&observe_spec()};
+  for (const QueueNode& queue : graph.queues) {
+    if (bench.times(queue.name, Transfer::pop).size() < 20) continue;
+    working.insert({graph.blocks[queue.producer].spec, graph.blocks[queue.consumer].spec});
+  }
+  CHECK(!observed_queues(graph).empty());
+  for (const BlockSpec* spec : catalog()) {
+    CAPTURE(spec->kind);
+    CHECK(working.contains(spec) == spec->parts.empty());
+  }
+}
+
+// One seed at a time: in a large graph blocks share their wakes, which could hide a lost one.
+TEST_CASE("skipping idle epochs changes nothing in random topologies") {
+  const std::uint64_t first = from_environment("GFSIM_FIRST_SEED", 1);
+  for (std::uint64_t seed = first; seed < first + from_environment("GFSIM_SEEDS", 60); ++seed) {
+    CAPTURE(seed);
+    const FrozenGraph graph = random_topologies(seed, 1);
+    CHECK(check_against_prebuilt(graph, {every_epoch(graph)}) > 500);
+  }
+}
+
+TEST_CASE("random topologies give the same transfers prebuilt, specialized and in RTL", "[slow]") {
+  check_all_forms(random_topologies(from_environment("GFSIM_FIRST_SEED", 1),
+                                    from_environment("GFSIM_SEEDS", seeds_for_every_block)));
+}
+
+}  // namespace gfsim::test
