@@ -117,11 +117,14 @@ class Ports {
 template <class B, Name name>
 class MarkedLanes {
  public:
-  explicit MarkedLanes(const Site& site) : count_(site) {
-    std::size_t lane = 0;
-    for (SimQueue* queue : site.queues(name.view())) {
-      queue->mark_on_push(marks_[lane / 64], std::uint64_t{1} << (lane % 64));
-      ++lane;
+  // If `outputs` names a group, so does room that comes on the lane's port in it, after a refusal.
+  explicit MarkedLanes(const Site& site, std::string_view outputs = "") : count_(site) {
+    const std::vector<SimQueue*> in = site.queues(name.view());
+    const std::vector<SimQueue*> out = outputs.empty() ? std::vector<SimQueue*>() : site.queues(outputs);
+    for (std::size_t lane = 0; lane < in.size(); ++lane) {
+      const std::uint64_t bit = std::uint64_t{1} << (lane % 64);
+      in[lane]->mark_on_push(marks_[lane / 64], bit);
+      if (lane < out.size()) out[lane]->mark_on_room(marks_[lane / 64], bit);
     }
   }
   MarkedLanes(const MarkedLanes&) = delete;
@@ -133,12 +136,10 @@ class MarkedLanes {
   // Visits marked lanes in order. A lane stays marked if its visit returns true.
   void visit(auto&& visit_lane) {
     for (std::size_t word = 0; word * 64 < count_; ++word) {
-      std::uint64_t kept = 0;
       for (std::uint64_t rest = marks_[word]; rest != 0; rest &= rest - 1) {
-        const auto bit = static_cast<std::size_t>(std::countr_zero(rest));
-        kept |= std::uint64_t{visit_lane(word * 64 + bit)} << bit;
+        if (!visit_lane(word * 64 + static_cast<unsigned>(std::countr_zero(rest))))
+          marks_[word] ^= rest & -rest;
       }
-      marks_[word] = kept;
     }
   }
 

@@ -63,11 +63,11 @@ class Block {
 
  protected:
   void again(Time now, bool needed = true) {
-    if (period_ == 1) [[likely]] {
-      kernel_.next |= needed ? bit_ : 0;
-    } else if (needed) {
-      wake_at(now, now + period_);
+    if (!needed) return;
+    if (period_ != 1) [[unlikely]] {
+      return wake_at(now, now + period_);
     }
+    kernel_.next |= bit_;
   }
   void wake_at(Time now, Time when) { kernel_.wake_at(now, when, bit_); }
   // Ticks in so many of this block's cycles; too many for the kernel if they would overflow.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <bit>
+
 #include "sim/types.h"
 
 namespace gfsim {
@@ -25,6 +27,12 @@ struct Field {
   constexpr void fill(Word* token, Word value, std::size_t element = 0) const {
     const std::size_t bit = offset + element * stride;
     token[bit / 64] |= value << (bit % 64);
+  }
+
+  // Where a field goes that comes after this one. An array starts a word, and its stride is a power of two.
+  constexpr Field next(std::uint32_t next_width, std::uint32_t next_count = 1) const {
+    const bool new_word = next_count > 1 || end() % 64 + next_width > 64;
+    return {new_word ? (end() + 63) / 64 * 64 : end(), next_width, next_count, std::bit_ceil(next_width)};
   }
 
   constexpr std::uint32_t end() const { return count == 0 ? offset : offset + (count - 1) * stride + width; }

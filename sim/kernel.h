@@ -29,7 +29,7 @@ class Kernel {
     wheel_used_ |= std::uint64_t{1} << (when % wheel_ticks);
   }
 
-  // The first tick that has not been run.
+  // Between runs: the first tick that has not been run.
   Time time() const { return time_; }
   Time next_event() const { return next_event(time_); }
   // Makes `run` return after the current epoch.
@@ -41,13 +41,14 @@ class Kernel {
   template <class Epoch>
   void run(Time until, Epoch&& epoch) {
     until_ = until;
-    for (Time now = next_event(time_); now < until_; now = next_event(now + 1)) {
+    Time time = time_;
+    for (Time now = 0; (now = next_event(time)) < until_; time = now + 1) {
       due = std::exchange(next, 0) | std::exchange(wheel_[now % wheel_ticks], 0);
       wheel_used_ &= ~(std::uint64_t{1} << (now % wheel_ticks));
       if (first_far_ == now) take_far_timers(now);
-      time_ = now + 1;
       epoch(now);
     }
+    time_ = time;
   }
 
  private:

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <bit>
-
 #include "support/error.h"
 #include "support/nearest.h"
 
@@ -17,11 +15,8 @@ NamedField Layout::add(std::string name, std::uint64_t width, std::uint64_t coun
   if (width < 1 || width > 64) refuse(fmt::format("its width is {}; make it 1 to 64 bits", width));
   if (count < 1 || count > max_payload_bits) refuse(fmt::format("it cannot have {} elements", count));
 
-  Field field{.offset = fields_.empty() ? 0 : bits(),
-              .width = static_cast<std::uint32_t>(width),
-              .count = static_cast<std::uint32_t>(count),
-              .stride = static_cast<std::uint32_t>(std::bit_ceil(width))};
-  if (count > 1 || field.offset % 64 + width > 64) field.offset = (field.offset + 63) / 64 * 64;
+  const Field last = fields_.empty() ? Field{} : fields_.back();
+  const Field field = last.next(static_cast<std::uint32_t>(width), static_cast<std::uint32_t>(count));
   if (field.end() > max_payload_bits) {
     refuse(fmt::format("the payload would pass the limit of {} bits", max_payload_bits));
   }

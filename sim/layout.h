@@ -21,7 +21,7 @@ class Layout {
  public:
   explicit Layout(std::string name) : name_(std::move(name)) {}
 
-  // Places a field after the last one. An array starts a word, and its stride is a power of two.
+  // Places a field after the last one.
   NamedField add(std::string name, std::uint64_t width, std::uint64_t count = 1);
   // The same fields under another name, to add to.
   Layout renamed(std::string name) const;

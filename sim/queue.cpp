@@ -6,18 +6,16 @@ SimQueue::SimQueue(const QueueShape& shape, Time period, Kernel& kernel, std::ui
                    std::uint64_t consumer_bit)
     : latency_ticks_(shape.latency * period),
       refill_ticks_(shape.refill ? 0 : period),
-      consumer_bit_(consumer_bit),
-      producer_bit_(producer_bit),
-      slow_push_(latency_ticks_ > 1),
-      slow_pop_(refill_ticks_ > 1),
+      push_duties_(latency_ticks_ > 1 ? slow : 0),
+      pop_duties_(refill_ticks_ > 1 ? slow : 0),
       rate_(shape.rate),
       period_(period),
       kernel_(kernel),
       slots_(shape.depth) {
   for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].next = &slots_[(i + 1) % slots_.size()];
   head_ = tail_ = slots_.data();
-  consumer_mask_ = mask_for(latency_ticks_);
-  producer_mask_ = mask_for(refill_ticks_);
+  consumer_ = {mask_for(latency_ticks_), consumer_bit};
+  producer_ = {mask_for(refill_ticks_), producer_bit};
 }
 
 std::uint64_t* SimQueue::mask_for(Time delay) {
@@ -43,7 +41,7 @@ Time SimQueue::active_until() const {
 void SimQueue::tap(Transfer transfer, Tap& tap) {
   const bool push = transfer == Transfer::push;
   (push ? push_taps_ : pop_taps_).push_back(&tap);
-  (push ? slow_push_ : slow_pop_) = true;
+  (push ? push_duties_ : pop_duties_) |= slow;
 }
 
 }  // namespace gfsim

@@ -27,11 +27,8 @@ class SimQueue {
     head_ = slot.next;
     slot.visible_at = never;
     slot.free_at = now + refill_ticks_;
-    if (slow_pop_) [[unlikely]] {
-      finish_slow_pop(now, token);
-    } else {
-      *producer_mask_ |= std::exchange(waiting_producer_, 0);
-    }
+    if (pop_duties_ != 0)
+      pop_duties_ == wake_producer ? wake_waiting_producer() : finish_slow_pop(now, token);
     return token;
   }
 
@@ -48,12 +45,13 @@ class SimQueue {
     slot.token = token;
     slot.visible_at = now + latency_ticks_;
     slot.free_at = never;
-    *consumer_mask_ |= consumer_bit_;
-    *lane_mask_ |= lane_bit_;
-    if (slow_push_) [[unlikely]] {
-      finish_slow_push(now, token);
-    }
+    consumer_.mark();
+    if (push_duties_ != 0)
+      push_duties_ == mark_consumer ? consumer_lane_.mark() : finish_slow_push(now, token);
   }
+
+  // With no slot popped yet, so that only a later pop can make room.
+  bool full() const { return tail_->free_at == never; }
 
   // How many tokens can be popped, or pushed, up to the rate. Ask before the epoch's first transfer.
   std::size_t available(Time now) const {
@@ -75,11 +73,12 @@ class SimQueue {
     return slots_[(static_cast<std::size_t>(head_ - slots_.data()) + position) % slots_.size()].token;
   }
 
-  // Lets a consumer of many queues visit only those that have had a push.
+  // These let a block with many queues visit only those that have had a push, or the pop that it waited for.
   void mark_on_push(std::uint64_t& mask, std::uint64_t bit) {
-    lane_mask_ = &mask;
-    lane_bit_ = bit;
+    consumer_lane_ = {&mask, bit};
+    push_duties_ |= mark_consumer;
   }
+  void mark_on_room(std::uint64_t& mask, std::uint64_t bit) { producer_lane_ = {&mask, bit}; }
 
   std::size_t rate() const { return rate_; }
   std::size_t depth() const { return slots_.size(); }
@@ -97,22 +96,39 @@ class SimQueue {
     Slot* next = nullptr;
   };
 
+  struct Flag {
+    void mark() const { *mask |= bit; }
+    std::uint64_t* mask;
+    std::uint64_t bit;
+  };
+  // What a transfer has to do beyond the usual. Taps and timers are slow.
+  enum Duty : std::uint8_t { wake_producer = 1, mark_consumer = 1, slow = 2 };
+
   void await(Time now, const Slot& slot) {
     if (slot.free_at == never) {
-      waiting_producer_ = producer_bit_;
+      pop_duties_ |= wake_producer;
     } else {
-      kernel_.wake_at(now, slot.free_at, producer_bit_);
+      kernel_.wake_at(now, slot.free_at, producer_.bit);
     }
   }
 
+  void wake_waiting_producer() {
+    pop_duties_ &= slow;
+    producer_.mark();
+    producer_lane_.mark();
+  }
+
   [[gnu::noinline]] void finish_slow_push(Time now, const Token* token) {
-    if (latency_ticks_ > 1) kernel_.wake_at(now, now + latency_ticks_, consumer_bit_);
+    consumer_lane_.mark();
+    if (latency_ticks_ > 1) kernel_.wake_at(now, now + latency_ticks_, consumer_.bit);
     for (Tap* tap : push_taps_) tap->see(now, token->words());
   }
 
   [[gnu::noinline]] void finish_slow_pop(Time now, const Token* token) {
-    if (refill_ticks_ > 1 && waiting_producer_ != 0) kernel_.wake_at(now, now + refill_ticks_, producer_bit_);
-    *producer_mask_ |= std::exchange(waiting_producer_, 0);
+    if ((pop_duties_ & wake_producer) != 0) {
+      if (refill_ticks_ > 1) kernel_.wake_at(now, now + refill_ticks_, producer_.bit);
+      wake_waiting_producer();
+    }
     for (Tap* tap : pop_taps_) tap->see(now, token->words());
   }
 
@@ -121,9 +137,9 @@ class SimQueue {
 
   Slot *head_, *tail_;
   Time latency_ticks_, refill_ticks_;
-  std::uint64_t *consumer_mask_, *producer_mask_, *lane_mask_ = &unread_mask_;
-  std::uint64_t consumer_bit_, producer_bit_, lane_bit_ = 0, waiting_producer_ = 0, unread_mask_ = 0;
-  bool slow_push_, slow_pop_;
+  unsigned push_duties_, pop_duties_;
+  std::uint64_t unread_mask_ = 0;
+  Flag consumer_, producer_, consumer_lane_{&unread_mask_, 0}, producer_lane_{&unread_mask_, 0};
   std::size_t rate_;
   Time period_;
   Kernel& kernel_;

@@ -28,10 +28,12 @@ class PriceMemo {
                c = words[words_[2]] & masks_[2];
     Entry& entry = entries_[(a * 0x9e3779b97f4a7c15 + b * 0xc2b2ae3d27d4eb4f + c * 0x165667b19e3779f9) >>
                             (64 - index_bits)];
-    if (((entry.a ^ a) | (entry.b ^ b) | (entry.c ^ c)) != 0 || entry.price == 0 || !usable_) [[unlikely]] {
-      entry = {a, b, c, compute()};
+    if (entry.a == a && entry.b == b && entry.c == c && entry.price != 0) [[likely]] {
+      return entry.price;
     }
-    return entry.price;
+    const Word price = compute();
+    if (usable_) entry = {a, b, c, price};
+    return price;
   }
 
  private:

@@ -42,6 +42,7 @@ class Issue final : public Block {
     SimQueue *in, *out;
     Gauge* window;
     TokenList admitted, ready;
+    std::size_t in_window = 0;
   };
 
   Word tag_mask() const { return reuse_ == by_generation ? needs_.mask() >> 1 : needs_.mask(); }
@@ -75,9 +76,7 @@ class Issue final : public Block {
     }
   }
 
-  bool can_enter(const Lane& lane) const {
-    return !lane.admitted.empty() & (lane.window->level() < entries_);
-  }
+  bool can_enter(const Lane& lane) const { return !lane.admitted.empty() && lane.in_window < entries_; }
 
   void enter(Time now, std::size_t index) {
     Lane& lane = lanes_[index];
@@ -97,6 +96,7 @@ class Issue final : public Block {
       }
     }
     if (token->pending == 0) lane.ready.push(token);
+    ++lane.in_window;
     lane.window->enter(now);
   }
 
@@ -105,19 +105,20 @@ class Issue final : public Block {
     Lane& lane = lanes_[index];
     if (reuse_ != cleared_on_admission) admit(now, lane);
     for (std::size_t n = 0; n < width_ && can_enter(lane); ++n) enter(now, index);
-    std::size_t issued = 0;
-    for (; issued < width_ && !lane.ready.empty() && lane.out->can_push(now); ++issued) {
+    for (std::size_t n = 0; n < width_ && can_issue(now, lane); ++n) {
       lane.out->push(now, lane.ready.pop());
+      --lane.in_window;
       lane.window->leave(now);
     }
-    const bool can_admit = lane.admitted.size() < staging_;
-    more |=
-        (can_admit & lane.in->can_pop(now)) | can_enter(lane) | ((issued == width_) & !lane.ready.empty());
-    return (can_admit & !lane.in->empty()) | can_enter(lane) | !lane.ready.empty();
+    const bool has_input = !lane.in->empty() && lane.admitted.size() < staging_;
+    if ((has_input && lane.in->can_pop(now)) || can_enter(lane) || can_issue(now, lane)) return more = true;
+    return has_input || (!lane.ready.empty() && !lane.out->full());
   }
 
+  static bool can_issue(Time now, Lane& lane) { return !lane.ready.empty() && lane.out->can_push(now); }
+
   Ports<B, "wakeup"> wakeup_{site};
-  MarkedLanes<B, "in"> marked_{site};
+  MarkedLanes<B, "in"> marked_{site, "out"};
   Number<B, "in", ".rate"> in_rate_{site};
   Number<B, "out", ".rate"> width_{site};
   Number<B, "entries"> entries_{site};

@@ -40,12 +40,10 @@ class Rename final : public Block {
 
   void rename(Time now, Token* token) {
     std::size_t mapped = 0;
-    reads_.for_each(token, [&](Word key, std::size_t element) {
-      const Word tag = tag_of(now, key);
-      reads_.set(token, 0, element);
-      reads_.set(token, tag, mapped);
-      mapped += tag != 0 ? 1 : 0;
+    const std::size_t reads = reads_.for_each(token, [&](Word key, std::size_t) {
+      if (const Word tag = tag_of(now, key); tag != 0) reads_.set(token, tag, mapped++);
     });
+    while (mapped < reads) reads_.set(token, 0, mapped++);
     writes_.for_each(token, [&](Word key, std::size_t element) {
       const std::uint32_t tag = take_tag();
       const std::uint32_t displaced = std::exchange(tag_of(now, key), tag);

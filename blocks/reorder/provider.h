@@ -18,15 +18,15 @@ class Reorder final : public Block {
       allocated_->push(now, unsent_.pop());
     }
     if (hold_.connected && told_full_ != full()) tell_source(now);
-    again(now, done_->can_pop(now) | (in_->can_pop(now) & !full()) |
-                   ((sent == allocated_.rate) & !unsent_.empty()));
+    again(now, done_->can_pop(now) || (!full() && in_->can_pop(now)) ||
+                   (sent == allocated_.rate && !unsent_.empty()));
   }
 
  private:
   enum State : std::uint8_t { unfinished, finished, faulted };
 
   State& state_of(Word ticket) { return states_[ticket & (ticket_.mask() >> 2)]; }
-  bool full() const { return next_ - oldest_ == entries_; }
+  bool full() const { return free_ == 0; }
 
   void finish(Time now, Token* token) {
     const Word ticket = ticket_.get(token);
@@ -47,6 +47,7 @@ class Reorder final : public Block {
       if (state == faulted) faults_.set(run, 1, count);
     }
     oldest_ += count;
+    free_ += count;
     count_.set(run, count);
     occupancy_.leave(now, count);
     if (released_.connected) released_->push(now, tokens.copy(run->words(), retired_.words));
@@ -55,13 +56,17 @@ class Reorder final : public Block {
 
   void allocate(Time now) {
     const std::size_t width = std::min<std::size_t>(alloc_width_, in_.rate);
-    for (std::size_t n = 0; n < width && !full() && in_->can_pop(now); ++n) {
+    const std::size_t most = std::min(width, free_);
+    std::size_t count = 0;
+    for (; count < most && in_->can_pop(now); ++count) {
       Token* token = in_->pop(now);
       if (allocated_.words > in_.words) token->words()[in_.words] = 0;
       ticket_.set(token, next_++ & ticket_.mask());
       unsent_.push(token);
-      occupancy_.enter(now);
     }
+    if (count == 0) return;
+    free_ -= count;
+    occupancy_.enter(now, count);
   }
 
   void tell_source(Time now) {
@@ -90,6 +95,7 @@ class Reorder final : public Block {
   Zeroed<State> states_{(ticket_.mask() >> 2) + 1};
   TokenList unsent_;
   std::uint64_t oldest_ = 0, next_ = 0;
+  std::size_t free_ = entries_;
   bool told_full_ = false;
 };
 

@@ -47,11 +47,15 @@ void Core::stamp_on(std::size_t queue, Transfer transfer, Stage stage, std::uint
 
 void Core::retire(Time now, const Word* run) {
   const std::uint64_t count = std::min(design_.run.count.get(run), result_.records - result_.retired);
-  for (std::uint64_t i = 0; i < count; ++i) {
-    Executed& instruction = slot(result_.retired + i);
-    instruction[Stage::retire] = now;
-    if (design_.run.faults.get(run, i) != 0)
-      result_.exceptions.push_back({instruction.sequence, instruction.opcode, now});
+  if (!design_.options.listeners.empty()) {
+    for (std::uint64_t i = 0; i < count; ++i) slot(result_.retired + i)[Stage::retire] = now;
+  }
+  const Field& faults = design_.run.faults;
+  for (std::uint64_t base = 0; base < count; base += 64) {
+    for (Word bits = run[(faults.offset + base) / 64] >> faults.offset % 64; bits != 0; bits &= bits - 1) {
+      const Executed& faulted = slot(result_.retired + base + static_cast<unsigned>(std::countr_zero(bits)));
+      result_.exceptions.push_back({faulted.sequence, faulted.opcode, now});
+    }
   }
   result_.retired += count;
   result_.cycles = now + 1;

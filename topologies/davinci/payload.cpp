@@ -5,39 +5,50 @@
 namespace gfsim::davinci {
 namespace {
 
-constexpr std::uint64_t tile_bytes_bits = std::bit_width(pto::max_tile_bytes);
+constexpr unsigned index_bits = 40;
+
+// The first fields are the same for every config. Knowing them here makes packing several times faster.
+namespace fixed {
+constexpr Field opcode = Field{}.next(8), engine = opcode.next(2), a_type = engine.next(5);
+constexpr Field accumulates = a_type.next(1), fault = accumulates.next(1);
+constexpr Field first_bytes = fault.next(std::bit_width(pto::max_tile_bytes));
+constexpr Field second_bytes = first_bytes.next(first_bytes.width), work = second_bytes.next(work_bits);
+constexpr Field issue_time = work.next(std::bit_width(pto::max_issue_time));
+}  // namespace fixed
 
 }  // namespace
 
 PtoInst::PtoInst(const Config& config)
     : Payload("PtoInst"),
-      opcode(add("opcode", 8)),
-      engine(add("engine", 2)),
-      a_type(add("a_type", 5)),
-      accumulates(add("accumulates", 1)),
-      fault(add("fault", 1)),
-      first_bytes(add("first_bytes", tile_bytes_bits)),
-      second_bytes(add("second_bytes", tile_bytes_bits)),
-      work(add("work", work_bits)),
-      issue_time(add("issue_time", std::bit_width(pto::max_issue_time))),
+      opcode(add("opcode", fixed::opcode.width)),
+      engine(add("engine", fixed::engine.width)),
+      a_type(add("a_type", fixed::a_type.width)),
+      accumulates(add("accumulates", fixed::accumulates.width)),
+      fault(add("fault", fixed::fault.width)),
+      first_bytes(add("first_bytes", fixed::first_bytes.width)),
+      second_bytes(add("second_bytes", fixed::second_bytes.width)),
+      work(add("work", fixed::work.width)),
+      issue_time(add("issue_time", fixed::issue_time.width)),
       reads(add("reads", tag_bits(config[Key::tile_tags]), pto::max_inputs)),
       writes(add("writes", tag_bits(config[Key::tile_tags]), pto::max_outputs)),
       after(add("after", 1, config[Key::rob_entries])),
-      index(add("index", 40)),
+      index(add("index", index_bits)),
       last_key_(static_cast<std::uint32_t>(config[Key::tile_tags])) {}
 
 const std::uint32_t* PtoInst::pack(const Instruction& instruction, const std::uint32_t* operands,
                                    std::uint64_t position, Word* token) const {
-  opcode.fill(token, static_cast<Word>(instruction.opcode));
-  engine.fill(token, static_cast<Word>(pto::engine_of(instruction.opcode)));
-  a_type.fill(token, static_cast<Word>(instruction.a_type));
-  accumulates.fill(token, instruction.accumulates ? 1 : 0);
-  fault.fill(token, instruction.fault ? 1 : 0);
-  first_bytes.fill(token, instruction.first_bytes);
-  second_bytes.fill(token, instruction.second_bytes);
-  work.fill(token, instruction.work);
-  issue_time.fill(token, instruction.issue_time);
-  index.fill(token, position & low_bits(index.width));
+  std::array<Word, fixed::issue_time.offset / 64 + 1> head{};
+  fixed::opcode.fill(head.data(), static_cast<Word>(instruction.opcode));
+  fixed::engine.fill(head.data(), static_cast<Word>(pto::engine_of(instruction.opcode)));
+  fixed::a_type.fill(head.data(), static_cast<Word>(instruction.a_type));
+  fixed::accumulates.fill(head.data(), instruction.accumulates ? 1 : 0);
+  fixed::fault.fill(head.data(), instruction.fault ? 1 : 0);
+  fixed::first_bytes.fill(head.data(), instruction.first_bytes);
+  fixed::second_bytes.fill(head.data(), instruction.second_bytes);
+  fixed::work.fill(head.data(), instruction.work);
+  fixed::issue_time.fill(head.data(), instruction.issue_time);
+  std::copy(head.begin(), head.end(), token);
+  index.fill(token, position & low_bits(index_bits));
   // An instruction that names more keys than there are tags never gets past rename, so they can share a
   // number.
   for (std::size_t i = 0; i < instruction.reads; ++i) reads.fill(token, std::min(*operands++, last_key_), i);

@@ -46,16 +46,14 @@ class Chip {
 RunResult run(const Config& config, pto::Reader& reader, const RunOptions& options) {
   Chip chip(config, options);
   Decoder decoder(reader.name(), config.semantics(), static_cast<std::uint32_t>(config[Key::rob_entries]));
-  Program part;
-  Relay<pto::Batch> simulation([&](pto::Batch& batch) {
-    decoder.start_over(part);
-    decoder.decode(batch.records, part);
-    batch.storage.reset();
+  Relay<Program> simulation([&](const Program& part) {
     for (const CoreProgram& code : part.cores) chip.feed(code);
   });
-  for (std::uint64_t records = 0; reader.next(simulation.next()); simulation.send()) {
-    records += simulation.next().records.size();
-    if (options.on_progress) options.on_progress(records, reader.fraction_read());
+  std::uint64_t records = 0;
+  for (pto::Batch batch; reader.next(batch); simulation.send()) {
+    decoder.start_over(simulation.next());
+    decoder.decode(batch.records, simulation.next());
+    if (options.on_progress) options.on_progress(records += batch.records.size(), reader.fraction_read());
   }
   simulation.finish();
   std::vector<std::string> notes = reader.notes();
