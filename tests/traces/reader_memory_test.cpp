@@ -45,7 +45,7 @@ TEST_CASE("a label with an exponent is read in full") {
   CHECK(loaded(counted_through(R"({"sequence_id":@e2)" + rest)).blocks.at(0).back().sequence == 1900);
 }
 
-TEST_CASE("records stay valid after the reader has forgotten them and gone", "[slow]") {
+TEST_CASE("records stay valid after the reader has forgotten them and gone") {
   const auto format = GENERATE(pto::Format::json_lines, pto::Format::canonical);
   pto::Recipe recipe{.kernel = GENERATE("random-wild", "random-scattered", "flash-attention"),
                      .records = 22000};
