@@ -1,7 +1,9 @@
 #include "backends/choice.h"
 #include "cli/deadlock.h"
 #include "cli/diff_inputs.h"
+#include "cli/view_options.h"
 #include "reports/diff_report.h"
+#include "reports/html/page.h"
 #include "reports/regression_limit.h"
 #include "support/error.h"
 #include "support/output.h"
@@ -16,7 +18,8 @@ class DiffCommand final : public Command {
     return inputs_.options() +
            Options{{"--max-regression", &limits_, "LIMIT",
                     "Exit with status 1 if the second is slower by more than this: 2% or 100cycles"},
-                   {"--summary-out", &summary_path_, "FILE", "Write the diff as JSON"}};
+                   {"--summary-out", &summary_path_, "FILE", "Write the diff as JSON"}} +
+           view_options_.report_options();
   }
 
   Exit run() override {
@@ -26,9 +29,10 @@ class DiffCommand final : public Command {
     sides_ = inputs_.sides();
     Outputs outputs(input_paths());
     OutputFile* summary = outputs.open(summary_path_);
+    const ViewRequest request = view_options_.open(outputs);
     for (std::size_t side = 0; side < sides_.size(); ++side) {
       if (!sides_[side].summary.empty()) continue;
-      simulate(side);
+      simulate(side, request);
       if (runs_[side]->result.deadlocked() == nullptr) continue;
       note("nothing to compare: " + sides_[side].name() + " does not finish");
       return report_deadlock(runs_[side]->result);
@@ -36,6 +40,7 @@ class DiffCommand final : public Command {
     const Diff result = runs_[0] ? diff(*runs_[0], *runs_[1], default_backend) : diff_outlines();
 
     if (summary != nullptr) summary->write(diff_json(result));
+    if (request.report != nullptr) write_report(result, request);
     std::string text =
         diff_text(result, "before: " + sides_[0].name() + "\nafter: " + sides_[1].name() + "\n");
     const Time most = limit ? limit->most_cycles(result.before.cycles) : result.after.cycles;
@@ -56,15 +61,32 @@ class DiffCommand final : public Command {
     return paths;
   }
 
-  void simulate(std::size_t side) {
+  void simulate(std::size_t side, const ViewRequest& request) {
     const davinci::Config config = sides_[side].config.load();
     const bool same_trace = runs_[0] && sides_[0].trace.name == sides_[side].trace.name;
-    runs_[side] =
-        record_run(config,
-                   same_trace ? runs_[0]->trace
-                              : std::make_shared<pto::Trace>(pto::load_trace(sides_[side].trace.path())),
-                   {.backend = default_backend});
+    runs_[side] = views_[side].emplace(request).record(
+        config,
+        same_trace ? runs_[0]->trace
+                   : std::make_shared<pto::Trace>(pto::load_trace(sides_[side].trace.path())),
+        {.backend = default_backend});
     if (!same_trace) std::ranges::for_each(runs_[side]->result.notes, note);
+  }
+
+  void write_report(const Diff& result, const ViewRequest& request) {
+    std::array<std::string, 2> titles;
+    std::array<Explanation, 2> explanations;
+    std::vector<ReportedRun> reported;
+    for (std::size_t side = 0; side < sides_.size(); ++side) {
+      const DiffSide& input = sides_[side];
+      titles[side] =
+          input.summary.empty() ? report_title(input.trace, input.config) : file_name(input.summary);
+      if (!result.aligned) continue;
+      explanations[side] = explain(*runs_[side]);
+      reported.push_back({*runs_[side], views_[side]->levels(), &explanations[side]});
+    }
+    for (const std::string& omission :
+         write_diff_report(titles, result, reported, request.selection, *request.report))
+      note("the report " + omission);
   }
 
   Diff diff_outlines() const {
@@ -74,6 +96,8 @@ class DiffCommand final : public Command {
   }
 
   DiffInputs inputs_;
+  ViewOptions view_options_;
+  std::array<std::optional<Views>, 2> views_;
   std::vector<std::string> limits_;  // a list, so that an empty limit is an error and not an open gate
   std::string summary_path_;
   std::array<DiffSide, 2> sides_;

@@ -1,6 +1,7 @@
 #include "backends/choice.h"
 #include "cli/deadlock.h"
 #include "cli/model_options.h"
+#include "cli/view_options.h"
 #include "reports/explain_report.h"
 #include "reports/summary.h"
 #include "support/output.h"
@@ -20,28 +21,31 @@ class ExplainCommand final : public Command {
                     "WHICH",
                     "On a long trace, useful leaves out those that provably gain at most 1%",
                     false,
-                    {"useful", "all", "none"}}};
+                    {"useful", "all", "none"}}} +
+           views_.options();
   }
 
   Exit run() override {
     const davinci::Config config = config_.load();
     Outputs outputs({config_.path(), trace_.path()});
     OutputFile* summary = outputs.open(summary_path_);
-    const std::string heading = trace_.heading() + config_.heading();
+    Views views(views_.open(outputs));
+    const std::string heading = trace_.heading() + config_.heading(), title = report_title(trace_, config_);
 
-    const RecordedRun run = record_run(config, std::make_shared<pto::Trace>(pto::load_trace(trace_.path())),
-                                       {.backend = default_backend});
+    const RecordedRun run = views.record(config, std::make_shared<pto::Trace>(pto::load_trace(trace_.path())),
+                                         {.backend = default_backend});
     for (const std::string& message : run.result.notes) note(message);
     if (run.result.deadlocked() != nullptr) {
       if (summary != nullptr) summary->write(summary_json(run.result));
-      outputs.commit(heading + summary_text(run.result));
+      outputs.commit(heading + summary_text(run.result) + write_views(views, title, run));
       return report_deadlock(run.result);
     }
     Explanation explanation = explain(run);
     if (what_ifs_ != "none") add_what_ifs(explanation, run, default_backend, what_ifs_ == "all");
 
     if (summary != nullptr) summary->write(explanation_json(explanation, run.result));
-    outputs.commit(explanation_text(explanation, run.result, heading));
+    outputs.commit(explanation_text(explanation, run.result, heading) +
+                   write_views(views, title, run, &explanation));
     return Exit::fine;
   }
 
@@ -49,6 +53,7 @@ class ExplainCommand final : public Command {
   ConfigOptions config_;
   TraceOption trace_;
   std::string summary_path_, what_ifs_ = "useful";
+  ViewOptions views_;
 };
 
 const Registration<ExplainCommand> explain_command(

@@ -2,6 +2,7 @@
 #include "cli/deadlock.h"
 #include "cli/model_options.h"
 #include "cli/run_graph.h"
+#include "cli/view_options.h"
 #include "reports/cycle_dump.h"
 #include "reports/occupancy_csv.h"
 #include "reports/summary.h"
@@ -24,12 +25,12 @@ class RunCommand final : public Command {
                 "Write how full each queue, window and engine was, as CSV"},
                {"--dump-cycles", &dump_, "",
                 "Print a line for each instruction, as the reference simulator does"}} +
-           graph_.options();
+           graph_.options() + views_.options();
   }
 
   Exit run() override {
     if (graph_.chosen(*this))
-      return graph_.run(*this, {config_, backend_named(backend_), summary_path_, occupancy_path_});
+      return graph_.run(*this, {config_, backend_named(backend_), summary_path_, occupancy_path_, views_});
     const davinci::Config config = config_.load();
     Outputs outputs({config_.path(), trace_.path()});
     OutputFile* summary = outputs.open(summary_path_);
@@ -38,14 +39,17 @@ class RunCommand final : public Command {
     std::optional<TimestampsCsv> timestamps;
     if (OutputFile* file = outputs.open(timestamps_path_))
       options.listeners.push_back(&timestamps.emplace(*file));
+    const ViewRequest views = views_.open(outputs);
 
-    const davinci::RunResult result = dump_ ? run_in_memory(config, options) : run_streaming(config, options);
+    std::string diagram;
+    const davinci::RunResult result = dump_ || views.any() ? run_in_memory(config, options, views, diagram)
+                                                           : run_streaming(config, options);
 
     if (timestamps) timestamps->finish();
     if (summary != nullptr) summary->write(summary_json(result));
     if (occupancy != nullptr) write_occupancy_csv(result, *occupancy);
     for (const std::string& message : result.notes) note(message);
-    outputs.commit(trace_.heading() + config_.heading() + summary_text(result));
+    outputs.commit(trace_.heading() + config_.heading() + summary_text(result) + diagram);
     return result.deadlocked() == nullptr ? Exit::fine : report_deadlock(result);
   }
 
@@ -58,24 +62,29 @@ class RunCommand final : public Command {
     return davinci::run(config, *pto::open_trace(trace_.path()), options);
   }
 
-  davinci::RunResult run_in_memory(const davinci::Config& config, davinci::RunOptions options) const {
-    const pto::Trace trace = pto::load_trace(trace_.path());
-    davinci::Timeline timeline;
-    options.listeners.push_back(&timeline);
-    CycleDump dump(config, trace);
-    dump.observe(options);
-    const auto horizon = static_cast<std::uint32_t>(config[davinci::Key::rob_entries]);
-    davinci::RunResult result =
-        davinci::run(config, davinci::decode(trace, config.semantics(), horizon), options);
-    OutputFile out("-");
-    dump.write(timeline, out);
-    out.commit();
-    return result;
+  davinci::RunResult run_in_memory(const davinci::Config& config, davinci::RunOptions options,
+                                   const ViewRequest& request, std::string& diagram) const {
+    const auto trace = std::make_shared<const pto::Trace>(pto::load_trace(trace_.path()));
+    CycleDump dump(config, *trace);
+    if (dump_) dump.observe(options);
+    Views views(request);
+    RecordedRun run = views.record(config, trace, options);
+    diagram = write_views(views, report_title(trace_, config_), run);
+    if (dump_) {
+      davinci::Timeline timeline;
+      for (RecordedCore& core : run.cores)
+        if (!core.executed.empty()) timeline.cores[core.block] = std::move(core.executed);
+      OutputFile out("-");
+      dump.write(timeline, out);
+      out.commit();
+    }
+    return std::move(run.result);
   }
 
   ConfigOptions config_;
   TraceOption trace_;
   GraphRun graph_;
+  ViewOptions views_;
   std::string backend_, summary_path_, timestamps_path_, occupancy_path_;
   bool dump_ = false;
 };

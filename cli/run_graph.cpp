@@ -2,6 +2,7 @@
 
 #include "reports/graph_summary.h"
 #include "reports/occupancy_csv.h"
+#include "reports/views/graph_perfetto.h"
 #include "support/progress.h"
 
 namespace gfsim::cli {
@@ -13,7 +14,8 @@ Options GraphRun::options() {
 }
 
 bool GraphRun::chosen(const Command& command) const {
-  check_graph_usage(command, {"--backend", "--summary-out", "--occupancy-out"}, {"--tokens-out"});
+  check_graph_usage(command, {"--backend", "--summary-out", "--occupancy-out", "--perfetto-out", "--cycles"},
+                    {"--tokens-out"});
   return graph_.chosen();
 }
 
@@ -29,6 +31,11 @@ Exit GraphRun::run(const Command& command, const Shared& shared) const {
       file->write(token_line(sink, time, token));
     };
   }
+  std::optional<GraphPerfetto> perfetto;
+  if (const ViewRequest views = shared.views.open(outputs); views.perfetto != nullptr) {
+    perfetto.emplace(*views.perfetto, views.selection.cycles);
+    options.on_machine = [&](Machine& machine) { perfetto->observe(machine); };
+  }
   Progress progress;
   options.on_progress = [&](std::uint64_t tokens, double fraction) {
     progress.update(tokens, "tokens", fraction);
@@ -37,6 +44,9 @@ Exit GraphRun::run(const Command& command, const Shared& shared) const {
   const GraphResult result = run_graph(shared.backend(graph), *supply, options);
 
   progress.clear();
+  if (perfetto) {
+    for (const std::string& omission : perfetto->finish(result.cycles)) note("the Perfetto file " + omission);
+  }
   if (summary != nullptr) summary->write(summary_json(result));
   if (occupancy != nullptr) write_occupancy_csv(result.occupancy, *occupancy);
   outputs.commit(graph_.heading() + tokens_.heading() + summary_text(result));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/graph_options.h"
+#include "cli/view_options.h"
 
 namespace gfsim::cli {
 
@@ -12,6 +13,7 @@ class GraphRun {
     const ConfigOptions& config;
     BackendChoice backend;
     std::string summary_path, occupancy_path;
+    const ViewOptions& views;
   };
 
   Options options();

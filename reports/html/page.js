@@ -58,13 +58,16 @@ function table(parent, rows, columnList, limit = 12) {
     }
   };
   rows.slice(0, limit).forEach(add);
-  if (rows.length <= limit) return element;
-  const more = parent.append("button").style("margin-top", "6px").text(`Show ${whole(rows.length - limit)} more`);
-  more.on("click", () => {
-    rows.slice(limit).forEach(add);
-    more.remove();
-  });
+  if (rows.length > limit) moreButton(parent, rows.length - limit, () => rows.slice(limit).forEach(add));
   return element;
+}
+
+function moreButton(parent, count, addThem) {
+  const button = parent.append("button").style("margin-top", "6px").text(`Show ${whole(count)} more`);
+  button.on("click", () => {
+    addThem();
+    button.remove();
+  });
 }
 
 // `parts` is a list of [share of the whole width, colour, optional tooltip].
