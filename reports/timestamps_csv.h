@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/relay.h"
 #include "support/spool.h"
 #include "topologies/davinci/results.h"
 
@@ -13,9 +14,17 @@ class TimestampsCsv final : public davinci::RetireListener {
   void finish();
 
  private:
+  struct Rows {
+    std::vector<davinci::Executed> instructions;
+    std::vector<std::pair<std::uint32_t, std::size_t>> runs;  // a block, and how many in a row are its
+  };
+  void write(Rows& rows);
+
   TextSink& out_;
   Spool later_blocks_;
-  std::string rows_;
+  std::string text_;
+  // Formatting costs as much as simulating, so it has a thread of its own.
+  Relay<Rows> formatter_{[this](Rows& rows) { write(rows); }};
 };
 
 }  // namespace gfsim
