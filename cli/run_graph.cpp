@@ -10,12 +10,14 @@ namespace gfsim::cli {
 Options GraphRun::options() {
   return Options{graph_.option()} + tokens_.options() +
          Options{{"--tokens-out", &sink_tokens_path_, "FILE",
-                  "With --graph: write the sinks' tokens as JSON Lines"}};
+                  "With --graph: write the sinks' tokens as JSON Lines"},
+                 {"--observed-out", &observed_path_, "FILE",
+                  "With --graph: write what each observe sees, likewise"}};
 }
 
 bool GraphRun::chosen(const Command& command) const {
   check_graph_usage(command, {"--backend", "--summary-out", "--occupancy-out", "--perfetto-out", "--cycles"},
-                    {"--tokens-out"});
+                    {"--tokens-out", "--observed-out"});
   return graph_.chosen();
 }
 
@@ -29,6 +31,11 @@ Exit GraphRun::run(const Command& command, const Shared& shared) const {
   if (OutputFile* file = outputs.open(sink_tokens_path_)) {
     options.on_token = [file](const Terminal& sink, Time time, const Word* token) {
       file->write(token_line(sink, time, token));
+    };
+  }
+  if (OutputFile* file = outputs.open(observed_path_)) {
+    options.on_observed = [file](const Terminal& place, Time time, const Word* token) {
+      file->write(token_line(place, time, token, "@observe"));
     };
   }
   std::optional<GraphPerfetto> perfetto;

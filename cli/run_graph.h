@@ -24,7 +24,7 @@ class GraphRun {
  private:
   GraphOption graph_;
   TokenOptions tokens_;
-  std::string sink_tokens_path_;
+  std::string sink_tokens_path_, observed_path_;
 };
 
 }  // namespace gfsim::cli

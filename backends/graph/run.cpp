@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "blocks/observe/observe.h"
+
 namespace gfsim {
 namespace {
 
@@ -19,35 +21,43 @@ void count_traffic(Machine& machine, Role role, std::vector<TerminalTraffic>& to
 }
 
 // Holds back one tick's tokens, because back ends tell of different queues in different orders.
-class SinkCollector {
+class TokenCollector {
  public:
-  SinkCollector(Machine& machine, const GraphRunOptions& options)
-      : options_(options), sinks_(terminals(machine.graph(), Role::sink)) {
-    for (std::size_t i = 0; options.on_token && i < sinks_.size(); ++i) {
-      machine.watch(sinks_[i].queue, Transfer::pop, [this, i](Time now, const Word* token) {
+  TokenCollector(Machine& machine, std::vector<Terminal> places, const TokenCallback& tell)
+      : tell_(tell), places_(std::move(places)) {
+    for (std::size_t i = 0; tell && i < places_.size(); ++i) {
+      machine.watch(places_[i].queue, Transfer::pop, [this, i](Time now, const Word* token) {
         if (now != tick_) flush();
         tick_ = now;
         held_.emplace_back(i, words_.size());
-        words_.insert(words_.end(), token, token + sinks_[i].layout->words());
+        words_.insert(words_.end(), token, token + places_[i].layout->words());
       });
     }
   }
-  SinkCollector(const SinkCollector&) = delete;
+  TokenCollector(const TokenCollector&) = delete;
 
   void flush() {
     std::ranges::sort(held_);
-    for (const auto& [sink, start] : held_) options_.on_token(sinks_[sink], tick_, &words_[start]);
+    for (const auto& [place, start] : held_) tell_(places_[place], tick_, &words_[start]);
     held_.clear();
     words_.clear();
   }
 
  private:
-  const GraphRunOptions& options_;
-  std::vector<Terminal> sinks_;
+  const TokenCallback& tell_;
+  std::vector<Terminal> places_;
   Time tick_ = 0;
-  std::vector<std::pair<std::size_t, std::size_t>> held_;  // a sink, and where its token starts in `words_`
+  std::vector<std::pair<std::size_t, std::size_t>> held_;  // a place, and where its token starts in `words_`
   std::vector<Word> words_;
 };
+
+std::vector<Terminal> observed_places(const Graph& graph) {
+  std::vector<Terminal> places;
+  for (const auto& [path, watched] : observed_queues(graph)) {
+    places.push_back({watched.block, watched.queue, path, &graph.layout_of(watched.queue)});
+  }
+  return places;
+}
 
 }  // namespace
 
@@ -56,7 +66,8 @@ GraphResult run_graph(const Backend& backend, TokenSupply& tokens, const GraphRu
   const std::unique_ptr<Machine> machine = backend.instantiate();
   count_traffic(*machine, Role::source, result.sources);
   count_traffic(*machine, Role::sink, result.sinks);
-  SinkCollector collector(*machine, options);
+  TokenCollector taken(*machine, terminals(*backend.graph, Role::sink), options.on_token);
+  TokenCollector observed(*machine, observed_places(*backend.graph), options.on_observed);
   std::optional<OccupancyMeters> meters;
   if (options.meter_everything) meters.emplace(*machine);
   if (options.on_machine) options.on_machine(*machine);
@@ -70,7 +81,8 @@ GraphResult run_graph(const Backend& backend, TokenSupply& tokens, const GraphRu
     options.on_progress(offered, tokens.fraction_supplied());
   } while (result.status == Status::needs_input);
 
-  collector.flush();
+  taken.flush();
+  observed.flush();
   result.cycles = result.status == Status::paused ? options.until : machine->active_until();
   result.occupancy = meters ? meters->read(result.cycles) : gauge_means(*machine, result.cycles);
   if (result.status == Status::deadlocked) result.deadlock = diagnose(*machine);

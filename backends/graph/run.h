@@ -9,13 +9,17 @@
 
 namespace gfsim {
 
+using TokenCallback = std::function<void(const Terminal& place, Time time, const Word* token)>;
+
 struct GraphRunOptions {
   Time until = never;             // the first tick that is not run
   bool meter_everything = false;  // queues too, and peaks and cycles full
   // Called before the first epoch, to attach observers.
   std::function<void(Machine& machine)> on_machine;
   // Gets each token that a sink takes: by time, and within a tick by the sinks' paths.
-  std::function<void(const Terminal& sink, Time time, const Word* token)> on_token;
+  TokenCallback on_token;
+  // The same for each token that is popped from a queue that an `observe` watches.
+  TokenCallback on_observed;
   // Called now and then, with how many tokens the sources have offered. The fraction is 0 if unknown.
   std::function<void(std::uint64_t tokens, double fraction)> on_progress;
 };

@@ -87,8 +87,8 @@ std::unique_ptr<TokenSupply> read_tokens(FrozenGraph graph, InputFile file) {
 }
 
 // Names are identifiers and values are numbers, so there is nothing to escape.
-std::string token_line(const Terminal& sink, Time time, const Word* token) {
-  std::string line = fmt::format(R"({{"@sink":"{}","@time":{})", sink.path, time);
+std::string token_line(const Terminal& sink, Time time, const Word* token, std::string_view key) {
+  std::string line = fmt::format(R"({{"{}":"{}","@time":{})", key, sink.path, time);
   for (const NamedField& field : sink.layout->fields()) {
     line.append(",\"").append(field.name).append(field.count == 1 ? "\":" : "\":[");
     for (std::size_t i = 0; i < field.count; ++i)

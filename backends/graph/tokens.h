@@ -55,7 +55,7 @@ struct TokenRecipe {
 // The same on every machine, and whatever the timing of the graph.
 std::unique_ptr<TokenSupply> generate_tokens(FrozenGraph graph, const TokenRecipe& recipe);
 
-// A line of JSON: "@sink", "@time", and the fields.
-std::string token_line(const Terminal& sink, Time time, const Word* token);
+// A line of JSON: the path under `key`, "@time", and the fields.
+std::string token_line(const Terminal& sink, Time time, const Word* token, std::string_view key = "@sink");
 
 }  // namespace gfsim

@@ -20,7 +20,11 @@ const BlockSpec& crossbar_spec() {
                  .max = max_ports,
                  .carries = "in",
                  .help = "The receivers"}},
-      .params = {{.name = "by", .kind = ParamKind::field, .port = "in", .help = "The number of the output"},
+      .params = {{.name = "by",
+                  .kind = ParamKind::field,
+                  .port = "in",
+                  .help = "The number of the output",
+                  .generated_max = [](const BlockView& block) { return block.number("out.count") - 1; }},
                  arbitration_param()},
       .make_prebuilt = make_prebuilt<providers::Crossbar>};
   return spec;

@@ -24,16 +24,18 @@ const BlockSpec& observe_spec() {
   return spec;
 }
 
-ByName<std::size_t> observed_queues(const Graph& graph) {
-  ByName<std::size_t> queues;
-  for (const BlockNode& node : graph.blocks) {
-    if (node.spec == &observe_spec()) queues[node.path] = BlockView(graph, node).queues("in").front();
+ByName<Watched> observed_queues(const Graph& graph) {
+  ByName<Watched> found;
+  for (std::size_t i = 0; i < graph.blocks.size(); ++i) {
+    const BlockView block(graph, graph.blocks[i]);
+    if (block.node.spec == &observe_spec()) found[block.node.path] = {i, block.queues("in").front()};
   }
-  return queues;
+  return found;
 }
 
 Recording::Recording(Machine& machine) : graph_(machine.graph()) {
-  for (const auto& [path, queue] : observed_queues(graph_)) {
+  for (const auto& [path, watched] : observed_queues(graph_)) {
+    const std::size_t queue = watched.queue;
     std::vector<Observation>& seen = seen_[path];
     machine.watch(queue, Transfer::push,
                   [&seen, words = graph_.layout_of(queue).words()](Time now, const Word* token) {

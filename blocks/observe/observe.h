@@ -14,8 +14,11 @@ Stream<T> observe(const System& system, const Stream<T>& stream, std::string_vie
   return stream;
 }
 
-// The queue that each `observe` watches, by the block's path.
-ByName<std::size_t> observed_queues(const Graph& graph);
+struct Watched {
+  std::size_t block, queue;
+};
+// Each `observe`, by its path.
+ByName<Watched> observed_queues(const Graph& graph);
 
 struct Observation {
   std::vector<Word> token;

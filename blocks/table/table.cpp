@@ -7,6 +7,8 @@ namespace {
 
 constexpr std::uint64_t max_table_entries = 1U << 16;
 
+Word last_key(const BlockView& block) { return block.number("entries") - 1; }
+
 void check_table(const BlockView& block) {
   block.require(block.field("value").width >= block.field("write_value").width,
                 "a value would be cut short when it is read; make `value` as wide as `write_value`");
@@ -30,9 +32,17 @@ const BlockSpec& table_spec() {
                  .carries = "in",
                  .help = "The reads, with `value` filled in"}},
       .params = {{.name = "entries", .max = max_table_entries, .initial = 16, .help = "The number of keys"},
-                 {.name = "key", .kind = field, .port = "in", .help = "The key that is read"},
+                 {.name = "key",
+                  .kind = field,
+                  .port = "in",
+                  .help = "The key that is read",
+                  .generated_max = last_key},
                  {.name = "value", .kind = field, .port = "in", .help = "Takes the key's value"},
-                 {.name = "write_key", .kind = field, .port = "writes", .help = "The key that is written"},
+                 {.name = "write_key",
+                  .kind = field,
+                  .port = "writes",
+                  .help = "The key that is written",
+                  .generated_max = last_key},
                  {.name = "write_value", .kind = field, .port = "writes", .help = "Its new value"}},
       .check = check_table,
       .make_prebuilt = make_prebuilt<providers::Table>};

@@ -4,8 +4,10 @@
 
 #include "backends/jit.h"
 #include "backends/rtl/backend.h"
+#include "backends/rtl/emit.h"
 #include "sim/occupancy.h"
 #include "tests/harness/catch.h"
+#include "tests/harness/files.h"
 
 namespace gfsim::test {
 namespace {
@@ -80,6 +82,11 @@ std::size_t check_against_prebuilt(const FrozenGraph& graph, const std::vector<B
 }
 
 std::size_t check_all_forms(const FrozenGraph& graph, std::size_t tokens) {
+  const Scratch scratch;
+  rtl::emit(*graph, rtl::generate(*graph), scratch.path());
+  const Outcome lint = scratch.shell("verilator --lint-only -Wall -f files.f");
+  CHECK(lint.err == "");
+  CHECK(lint.status == 0);
   return check_against_prebuilt(
       graph, {every_epoch(graph), specialized(graph), rtl::backend(graph, {.optimized = false})}, tokens);
 }

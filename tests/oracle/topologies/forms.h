@@ -12,7 +12,7 @@ void feed_randomly(Bench& bench, std::uint64_t seed, std::size_t count);
 std::size_t check_against_prebuilt(const FrozenGraph& graph, const std::vector<Backend>& others,
                                    std::size_t tokens = 60);
 
-// The same for every epoch, specialized and RTL.
+// The same for every epoch, specialized and RTL, which must also be clean under Verilator's lint.
 std::size_t check_all_forms(const FrozenGraph& graph, std::size_t tokens = 60);
 
 }  // namespace gfsim::test

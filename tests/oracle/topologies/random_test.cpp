@@ -34,7 +34,7 @@ TEST_CASE("a few random topologies move tokens through every block of the catalo
 }
 
 // One seed at a time: in a large graph blocks share their wakes, which could hide a lost one.
-TEST_CASE("skipping idle epochs changes nothing in random topologies") {
+TEST_CASE("skipping idle epochs changes nothing in random topologies", "[random_topologies]") {
   const std::uint64_t first = from_environment("GFSIM_FIRST_SEED", 1);
   for (std::uint64_t seed = first; seed < first + from_environment("GFSIM_SEEDS", 60); ++seed) {
     CAPTURE(seed);
@@ -43,9 +43,11 @@ TEST_CASE("skipping idle epochs changes nothing in random topologies") {
   }
 }
 
-TEST_CASE("random topologies give the same transfers prebuilt, specialized and in RTL", "[slow]") {
-  check_all_forms(random_topologies(from_environment("GFSIM_FIRST_SEED", 1),
-                                    from_environment("GFSIM_SEEDS", seeds_for_every_block)));
+TEST_CASE("random topologies give the same transfers prebuilt, specialized and in RTL",
+          "[random_topologies][slow]") {
+  const FrozenGraph graph = random_topologies(from_environment("GFSIM_FIRST_SEED", 1),
+                                              from_environment("GFSIM_SEEDS", seeds_for_every_block));
+  check_all_forms(graph);
 }
 
 }  // namespace gfsim::test
