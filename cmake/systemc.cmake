@@ -1,0 +1,16 @@
+# Defines gfsim::systemc if SystemC is found. The wrapper is a header, so an installed gfsim does this too.
+function(gfsim_find_systemc)
+  set(GFSIM_SYSTEMC_STANDARD 201703L CACHE STRING "The value of __cplusplus when SystemC's library was built")
+  find_package(PkgConfig QUIET)
+  if(TARGET gfsim::systemc OR NOT PKG_CONFIG_FOUND)
+    return()
+  endif()
+  pkg_check_modules(GFSIM_SYSTEMC QUIET IMPORTED_TARGET GLOBAL systemc)
+  if(NOT GFSIM_SYSTEMC_FOUND)
+    return()
+  endif()
+  add_library(gfsim::systemc INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(gfsim::systemc INTERFACE gfsim::blocks PkgConfig::GFSIM_SYSTEMC)
+  # SystemC refuses to link with code that claims another standard than its own.
+  target_compile_definitions(gfsim::systemc INTERFACE SC_CPLUSPLUS=${GFSIM_SYSTEMC_STANDARD})
+endfunction()
