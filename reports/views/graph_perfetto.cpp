@@ -73,7 +73,7 @@ void GraphPerfetto::observe(Machine& machine) {
   const Graph& graph = machine.graph();
   for (const BlockNode& block : graph.blocks)
     if (block.spec == &engine_spec()) add_swimlanes(machine, block);
-  for (const auto& [name, queue] : observed_queues(graph)) add_transfers(machine, name, queue);
+  for (const auto& [name, watched] : observed_queues(graph)) add_transfers(machine, name, watched.queue);
   occupancy_ = trace_.add_process("occupancy");
   for (std::size_t i = 0; i < graph.gauges.size(); ++i) {
     const GaugeNode& gauge = graph.gauges[i];
