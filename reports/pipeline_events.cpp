@@ -41,9 +41,10 @@ class PipelineEvents::Conditions {
 
 PipelineEvents::PipelineEvents(const RecordedCore& core, const davinci::Config& config)
     : core_(core), config_(config) {
-  std::vector<std::uint64_t> first_lane;
-  for (const davinci::Key count : davinci::lane_count_keys)
-    first_lane.push_back(std::exchange(lanes_, lanes_ + config[count]));
+  std::array<std::uint64_t, davinci::lane_count_keys.size()> first_lane{};
+  for (std::size_t kind = 0; kind < first_lane.size(); ++kind)
+    first_lane[kind] = std::exchange(lanes_, lanes_ + config[davinci::lane_count_keys[kind]]);
+  lane_by_position_.reserve(core.executed.size());
   for (const davinci::Executed& instruction : core.executed)
     lane_by_position_.push_back(static_cast<std::uint16_t>(
         first_lane[static_cast<std::size_t>(pto::engine_of(instruction.opcode))] + instruction.lane));

@@ -8,26 +8,20 @@
 
 namespace gfsim::pto {
 
-// The tile types under their own numbers, and then Host.
+// Each tile type is the memory of the same number. These are the ones that can be inferred.
 enum class Memory : std::uint8_t {
-  unnamed,  // frozen semantics: all operands with no tile_type
-  vec,
-  mat,
-  left,
-  right,
-  acc,
-  bias,
-  scaling,
-  scale_left,
-  scale_right,
-  ctrl,
-  global,
+  unnamed = static_cast<std::uint8_t>(TileType::absent),  // frozen semantics: all with no tile_type
+  vec = static_cast<std::uint8_t>(TileType::vec),
+  mat = static_cast<std::uint8_t>(TileType::mat),
+  left = static_cast<std::uint8_t>(TileType::left),
+  right = static_cast<std::uint8_t>(TileType::right),
+  acc = static_cast<std::uint8_t>(TileType::acc),
+  global = static_cast<std::uint8_t>(TileType::global),  // the last tile type
   host
 };
 inline constexpr std::size_t memory_count = static_cast<std::size_t>(Memory::host) + 1;
 
 constexpr Memory named_memory(const Tile& tile) { return static_cast<Memory>(tile.type); }
-static_assert(named_memory({.type = TileType::global}) == Memory::global);
 
 constexpr bool is_store(Opcode opcode) { return opcode == Opcode::TSTORE || opcode == Opcode::TSTORE_FP; }
 

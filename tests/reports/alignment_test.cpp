@@ -49,7 +49,7 @@ TEST_CASE("the common subsequence of short sequences is the longest") {
   }
 }
 
-TEST_CASE("a million symbols in a loop align with an insertion in every round") {
+TEST_CASE("a million symbols in a loop align with an insertion in every round", "[slow]") {
   SymbolList before, after;
   for (std::size_t i = 0; i < 1'000'000; ++i) {
     after.push_back(before.emplace_back(i % 100 % 7));

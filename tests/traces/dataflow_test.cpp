@@ -205,7 +205,7 @@ TEST_CASE("an operand's memory is inferred from the first rule that fits") {
     const Operation& operation = *program.add(opcode, {input}, {output}).operation;
     return std::pair(input_memory(operation, input), output_memory(operation, output));
   };
-  CHECK(memories(TLOAD, typed, fractal) == std::pair(Memory::bias, Memory::mat));
+  CHECK(memories(TLOAD, typed, fractal) == std::pair(named_memory(typed), Memory::mat));
   CHECK(memories(TLOAD, plain, plain) == std::pair(Memory::global, Memory::vec));
   CHECK(memories(TSTORE_FP, bytes_at(0, 4, {.absent = true}), plain) ==
         std::pair(Memory::vec, Memory::global));
