@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include <bit>
 #include <unordered_map>
 #include <utility>
 
@@ -69,18 +70,27 @@ class DetailPacker {
   void add_tiles(std::span<const pto::Tile* const> tiles) {
     out_.number(tiles.size());
     for (const pto::Tile* tile : tiles) {
-      const auto [entry, is_new] = forms_.try_emplace(tile, forms_.size());
-      out_.number(entry->second);
-      if (is_new) {
+      const std::size_t form = form_of(tile);
+      out_.number(form);
+      if (form == addresses_.size()) {
         add_text(fmt::format("{}[{}] {} {}", spelling(tile->dtype), fmt::join(tile->shape, "x"),
                              spelling(tile->type), tile->layout));
         addresses_.push_back(0);
       }
-      out_.difference(tile->address, std::exchange(addresses_[entry->second], tile->address));
+      out_.difference(tile->address, std::exchange(addresses_[form], tile->address));
     }
   }
 
+  // Records share their tiles, so most are known by their place in memory.
+  std::size_t form_of(const pto::Tile* tile) {
+    auto& [recent, form] =
+        recent_forms_[std::bit_cast<std::uintptr_t>(tile) / sizeof(pto::Tile) % recent_forms_.size()];
+    if (std::exchange(recent, tile) != tile) form = forms_.try_emplace(tile, forms_.size()).first->second;
+    return form;
+  }
+
   Packer out_;
+  std::array<std::pair<const pto::Tile*, std::size_t>, 512> recent_forms_{};
   std::unordered_map<std::string_view, std::size_t> strings_;
   std::unordered_map<const pto::Tile*, std::size_t, SameForm, SameForm> forms_;
   std::vector<std::uint64_t> addresses_;

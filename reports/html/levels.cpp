@@ -58,16 +58,19 @@ nlohmann::ordered_json LevelStatistics::describe(const Series& series, const Tim
 
 nlohmann::ordered_json LevelStatistics::finish(std::span<const SelectedCore> cores) {
   TimeBins running(cycles_.begin, bins_);
-  Time last_end = 0;
+  Time last_end = 0, all_cycles = 0;
   for (const SelectedCore& core : cores) {
     const Time end = std::min(core.result.cycles, cycles_.end);
     for (LevelSpans<Adder>& tap : taps_.at(core.result.block)) tap.pass(end);
     running.add(cycles_.begin, end);
     last_end = std::max(last_end, end);
+    all_cycles += end - std::min(end, cycles_.begin);
   }
   nlohmann::ordered_json list = nlohmann::ordered_json::array();
   for (Series& series : series_) {
     series.over_time.reach(last_end);
+    std::vector<Time>& at_level = series.cycles_at_level;
+    at_level[0] = all_cycles - std::reduce(at_level.begin() + 1, at_level.end());
     list.push_back(describe(series, running));
   }
   return list;

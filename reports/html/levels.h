@@ -24,13 +24,14 @@ class LevelStatistics {
     std::string name;
     std::uint64_t capacity;
     TimeBins over_time;
-    std::vector<Time> cycles_at_level;
+    std::vector<Time> cycles_at_level;  // level 0 gets what is left at the end
   };
   struct Adder {
     void held(Time begin, Time end, std::uint64_t level) {
+      if (level == 0) return;
       if (level >= series.cycles_at_level.size()) series.cycles_at_level.resize(level + 1);
       series.cycles_at_level[level] += end - begin;
-      if (level > 0) series.over_time.add(begin, end, static_cast<double>(level));
+      series.over_time.add(begin, end, static_cast<double>(level));
     }
     Series& series;
   };

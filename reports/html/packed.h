@@ -11,8 +11,11 @@ class Packer {
  public:
   // Seven bits to a byte, the lowest first; the top bit says that more follow.
   void number(std::uint64_t value) {
-    for (; value >= 0x80; value >>= 7) bytes_.push_back(static_cast<char>(value | 0x80));
-    bytes_.push_back(static_cast<char>(value));
+    constexpr std::size_t longest = 10;
+    char* at = room_for(longest);
+    for (; value >= 0x80; value >>= 7) *at++ = static_cast<char>(value | 0x80);
+    *at++ = static_cast<char>(value);
+    size_ = static_cast<std::size_t>(at - bytes_.data());
   }
   // The difference modulo 2^64, with its sign in the lowest bit.
   void difference(std::uint64_t value, std::uint64_t base) {
@@ -21,14 +24,21 @@ class Packer {
   }
   void text(std::string_view value) {
     number(value.size());
-    bytes_ += value;
+    size_ += value.copy(room_for(value.size()), value.size());
   }
 
   // Deflated, in base 64.
   std::string finish() const;
 
  private:
+  char* room_for(std::size_t more) {
+    if (size_ + more > bytes_.size()) [[unlikely]]
+      bytes_.resize(2 * (size_ + more));
+    return bytes_.data() + size_;
+  }
+
   std::string bytes_;
+  std::size_t size_ = 0;  // of the part in use
 };
 
 }  // namespace gfsim

@@ -63,6 +63,7 @@ ordered_json explanation_data(const Explanation& explanation, bool several_block
           {"heaviest", list_of(explanation.heaviest, heavy)},
           {"lines", list_of(explanation.heaviest_lines, line)},
           {"whatIfs", list_of(explanation.what_ifs, what_if)},
+          {"whatIfsLeftOut", explanation.what_ifs_left_out},
           {"bounds",
            {{"busiestEngine", name_of(bounds.busiest_engine)},
             {"engine", bounds.engine},

@@ -43,14 +43,13 @@ class Overview {
 
   void add_core(const SelectedCore& selected, const Highlights& highlights, const LaneIndex& lane_of,
                 std::size_t lanes) {
-    constexpr std::array emphases{"plain", "critical", "changed"};
+    constexpr std::array emphases{"plain", "critical", "hidden change", "critical change"};
     const std::uint32_t block = selected.core.block;
     Layers layers(lanes * emphases.size());
     for (std::uint32_t position = selected.first; position < selected.last; ++position) {
       const davinci::Executed& at = selected.core.executed[position];
-      const std::size_t emphasis = highlights.change_of(block, position) != 0     ? 2
-                                   : highlights.steps_of(block, position).empty() ? 0
-                                                                                  : 1;
+      const std::size_t emphasis = (highlights.change_of(block, position) != 0 ? 2 : 0) +
+                                   (highlights.steps_of(block, position).empty() ? 0 : 1);
       add(layers[lane_of(at) * emphases.size() + emphasis], at[davinci::Stage::start],
           at[davinci::Stage::complete]);
     }

@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 
 const FLAGS = [
   "--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-  "--disable-component-update", "--disable-sync", "--disable-dev-shm-usage", "--remote-debugging-pipe",
+  "--disable-component-update", "--disable-sync", "--hide-scrollbars", "--disable-dev-shm-usage", "--remote-debugging-pipe",
 ];
 
 export class Browser {
@@ -47,6 +47,7 @@ export class Browser {
     const page = new Page((method, params) => this.send(method, params, sessionId), pathToFileURL(file).href);
     this.pages.set(sessionId, page);
     for (const domain of ["Page", "Runtime", "Log", "Network"]) await page.send(`${domain}.enable`);
+    await page.send("Performance.enable", { timeDomain: "threadTicks" });
     await page.send("Emulation.setDeviceMetricsOverride", { width, height, deviceScaleFactor, mobile: false });
     await page.send("Page.navigate", { url: page.url });
     await page.until(() => document.readyState === "complete" && location.protocol === "file:");
@@ -104,6 +105,12 @@ class Page {
       return element?.getBoundingClientRect().toJSON();
     };
     return this.until(find, selector, part);
+  }
+
+  // The processor time of the page's thread, which other work on the machine does not stretch.
+  async busySeconds() {
+    const { metrics } = await this.send("Performance.getMetrics");
+    return metrics.find(({ name }) => name === "TaskDuration").value;
   }
 
   mouse(type, x, y, more = {}) {

@@ -16,7 +16,7 @@ async function unpackTiming(chunk) {
       const begin = input.numberFrom(stamps[START]);
       steps.push({ begin, end: begin + input.number(), cause: input.number() });
     }
-    const emphasis = change ? "changed" : steps.length > 0 ? "critical" : "plain";
+    const emphasis = EMPHASES[(change ? 2 : 0) + (steps.length > 0 ? 1 : 0)];
     return { block: chunk.block, position, opcode, lane, change, stamps, steps, emphasis };
   });
 }

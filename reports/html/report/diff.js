@@ -8,13 +8,15 @@ const deltaColumn = (title, deltaOf) => ({
   draw: (cell, row) => cell.append("b").attr("class", deltaOf(row) > 0 ? "bad" : deltaOf(row) < 0 ? "good" : null).text(signed(deltaOf(row))),
 });
 
-function countCard(parent, title, subject, changes) {
+const countDelta = ({ before, after }) => after - before;
+
+function countCard(parent, title, subject, changes, lastColumn) {
   if (changes.length === 0) return;
   table(card(parent, title), changes, [
     { title: subject, text: ({ name }) => name },
     { title: "before", kind: "number", text: ({ before }) => whole(before) },
     { title: "after", kind: "number", text: ({ after }) => whole(after) },
-    deltaColumn("change", ({ before, after }) => after - before),
+    lastColumn,
   ], 8);
 }
 
@@ -60,6 +62,6 @@ function diffSummary(diff, reveal) {
   const cards = columns(main).classed("wide", true);
   changeCards(cards, diff, reveal);
   configChangeCard(cards, diff);
-  countCard(cards, "Critical path by cause", "cause", diff.causes);
-  countCard(cards, "Opcode counts", "opcode", diff.opcodes);
+  countCard(cards, "Critical path by cause", "cause", diff.causes, deltaColumn("cycles added", countDelta));
+  countCard(cards, "Opcode counts", "opcode", diff.opcodes, { title: "change", kind: "number", text: (row) => signed(countDelta(row)) });
 }

@@ -30,14 +30,15 @@ function heaviestCard(parent, run, reveal) {
 }
 
 function whatIfCard(parent, run) {
-  const { whatIfs } = run.explanation;
+  const { whatIfs, whatIfsLeftOut } = run.explanation;
   if (whatIfs.length === 0) return;
   const outcome = ({ cycles }) => (cycles < run.cycles ? "good" : cycles > run.cycles ? "bad" : "muted");
   const describe = (cell, { description, set }) => {
     cell.append("div").text(description);
     cell.append("code").style("color", "var(--muted)").text(set.map((assignment) => `--set ${assignment}`).join(" "));
   };
-  table(card(parent, "What if", "Each one was simulated."), whatIfs, [
+  const rest = whatIfsLeftOut > 0 ? ` ${whatIfsLeftOut} more cannot gain over 1%; --what-ifs all simulates them too.` : "";
+  table(card(parent, "What if", `Each one was simulated.${rest}`), whatIfs, [
     { title: "change", draw: describe },
     { title: "cycles", kind: "number", text: ({ cycles }) => whole(cycles) },
     { title: "", kind: "number", draw: (cell, row) => cell.append("b").attr("class", outcome(row)).text(row.change) },
@@ -61,9 +62,10 @@ function utilizationCard(parent, run) {
 }
 
 // What the averages of a run are taken over.
-function scope({ narrowed, shown }) {
-  const cycles = narrowed ? `cycles ${whole(shown.begin)} to ${whole(shown.end)}` : "the cycles";
-  return shown.cores > 1 ? `${cycles} of all ${whole(shown.cores)} cores` : cycles;
+function scope({ narrowed, shown, cores }) {
+  const cycles = narrowed ? `cycles ${whole(shown.begin)} to ${whole(shown.end)}` : "the run";
+  if (shown.cores > 1) return `${cycles} on all ${whole(shown.cores)} cores`;
+  return cores > 1 ? `${cycles} on block ${shown.timeline.cores[0].block}` : cycles;
 }
 
 function stageTimeCard(parent, run) {

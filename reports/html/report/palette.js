@@ -7,13 +7,16 @@ const pressureColour = d3.scaleLinear().domain([0, 0.5, 1]).range(["#b9c6d6", "#
 
 const pale = (colour) => d3.interpolateRgb(colour, "white")(0.6);
 
-// `emphasis` is plain, critical or changed.
+const EMPHASES = ["plain", "critical", "hidden change", "critical change"];
+
 function laneColour(engine, emphasis) {
-  if (emphasis === "changed") return changedColour;
-  return emphasis === "critical" ? engineColours[engine] : pale(engineColours[engine]);
+  const colour = emphasis.endsWith("change") ? changedColour : engineColours[engine];
+  return emphasis.startsWith("critical") ? colour : pale(colour);
 }
 
-const stallColour = d3.scaleOrdinal(["#c4322b", "#7b4fb5", "#e8837a", "#3a3f47", "#b59ad9", "#8c2f5d"]);
+// The other causes, by a word of their names.
+const stallColours = { ROB: "#c4322b", window: "#e8837a", tag: "#8c2f5d", front: "#7b4fb5", pipeline: "#22262c" };
+const stallColour = (name) => stallColours[Object.keys(stallColours).find((word) => name.includes(word))] ?? "#b59ad9";
 
 function causeColour({ name, engine, waiting }) {
   if (!engine) return stallColour(name);

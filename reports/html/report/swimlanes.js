@@ -64,9 +64,12 @@ class RowPainter {
     if (width < 3) return this.cover(colour, begin, end);
     this.context.fillStyle = colour;
     this.context.fillRect(left, this.row.top, width - 0.6, this.height);
-    if (this.height < 12 || width < 30 || this.context.measureText(label).width > width - 6) return;
+    if (this.height < 12 || width < 30) return;
+    const fitting = Math.floor((label.length * (width - 5)) / this.context.measureText(label).width);
+    if (fitting < Math.min(label.length, 7)) return;
     this.context.fillStyle = ink;
-    this.context.fillText(label, left + 3, this.row.top + this.height / 2 + 0.5);
+    const text = fitting >= label.length ? label : `${label.slice(0, fitting - 2)}…`;
+    this.context.fillText(text, left + 3, this.row.top + this.height / 2 + 0.5);
   }
 
   // The overview's bins, from a cycle on.
@@ -100,14 +103,15 @@ class RowPainter {
 function paintChunk(run, chunk, painterOf, [begin, until]) {
   const lanes = run.lanes.map(({ engine }, lane) => ({
     painter: painterOf(chunk.block, lane),
-    colours: Object.fromEntries(["plain", "critical", "changed"].map((emphasis) => [emphasis, laneColour(engine, emphasis)])),
+    colours: Object.fromEntries(EMPHASES.map((emphasis) => [emphasis, laneColour(engine, emphasis)])),
   }));
   const path = painterOf(chunk.block);
-  const causes = path ? run.explanation.causes.map((cause) => [cause.name, causeColour(cause)]) : [];
+  const shortName = ({ name, engine, waiting }) => (!engine ? name : waiting ? `${engine} busy` : name.split(" ").at(-1));
+  const causes = path ? run.explanation.causes.map((cause) => [shortName(cause), causeColour(cause)]) : [];
   for (const { lane, stamps, steps, opcode, emphasis } of chunk.instructions) {
     const { painter, colours } = lanes[lane];
     if (painter && stamps[START] < until && stamps[COMPLETE] > begin) {
-      const ink = emphasis === "plain" ? "#1c2430" : "white";
+      const ink = steps.length > 0 ? "white" : "#1c2430";
       painter.slice(colours[emphasis], stamps[START], Math.min(until, stamps[COMPLETE]), opcode.name, ink);
     }
     for (const step of path ? steps : []) {

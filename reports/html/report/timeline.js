@@ -2,7 +2,7 @@
 
 // With more than these in sight, the overview is painted in place of single instructions.
 const MOST_IN_SIGHT = { instructions: 100000, chunks: 150 };
-const LABEL_WIDTH = 118;
+const LABEL_WIDTH = 132;
 
 class Timeline {
   constructor(parent, run) {
@@ -28,6 +28,7 @@ class Timeline {
   buildControls() {
     const controls = this.section.append("div").attr("class", "controls");
     this.status = controls.append("span").attr("class", "muted status");
+    controls.append("span").attr("class", "muted").text("Scroll, drag or click");
     for (const [label, factor] of [["Zoom in", 2], ["Zoom out", 0.5], ["Reset", 0]]) {
       controls.append("button").text(label).on("click", () => this.zoom.scaleTo(this.canvas, Math.max(1, this.transform().k * factor)));
     }
@@ -35,14 +36,14 @@ class Timeline {
 
   buildPlot() {
     const { top, height } = this.rows.at(-1);
-    this.axis = this.section.append("svg").attr("width", "100%").attr("height", 22).append("g");
+    this.axis = this.section.append("svg").attr("class", "axis").append("g");
     this.axis.attr("transform", `translate(${LABEL_WIDTH},21)`);
     this.viewport = this.section.append("div").attr("class", "viewport").on("scroll", () => this.paintSoon());
     const sheet = this.viewport.append("div").attr("class", "sheet").style("height", `${top + height}px`);
     this.rows.forEach((row, i) => {
       const label = (text, side, lineHeight) =>
         sheet.append("div").attr("class", side).style("top", `${row.top}px`).style("line-height", `${lineHeight}px`).text(text);
-      if (this.run.cores > 1 && row.block !== this.rows[i - 1]?.block) label(`#${row.block}`, "core", 15);
+      if (this.run.cores > 1 && row.block !== this.rows[i - 1]?.block) label(`block ${row.block}`, "core", 15);
       if (row.height >= 11) label(row.name, "lane", row.height - 3).style("width", `${LABEL_WIDTH - 8}px`);
     });
     this.canvas = sheet.append("canvas").style("margin-left", `${LABEL_WIDTH}px`).call(this.zoom).on("dblclick.zoom", null);
@@ -50,11 +51,14 @@ class Timeline {
     tooltip(this.canvas, (event) => this.describe(event));
 
     const key = Object.entries(engineColours);
-    if (this.run.explanation) key.push(["pale: off the critical path", pale(engineColours.cube)]);
+    if (this.run.explanation) {
+      key.push(["pale: off the critical path", pale(engineColours.cube)]);
+      key.push(["dark: waiting for the engine", causeColour({ engine: "cube", waiting: true })]);
+      const stalls = this.run.explanation.causes.filter(({ engine }) => !engine).slice(0, 2);
+      key.push(...stalls.map((cause) => [cause.name, causeColour(cause)]));
+    }
     if (data.diff) key.push(["differs between the runs", changedColour]);
-    const footer = this.section.append("div").attr("class", "controls");
-    legend(footer, key);
-    footer.append("span").attr("class", "muted").text("Scroll to zoom, drag to pan, click an instruction.");
+    legend(this.section.append("div").attr("class", "controls"), key);
   }
 
   transform() {

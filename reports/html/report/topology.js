@@ -1,6 +1,6 @@
 // The blocks of a core, and the queues between them coloured by pressure.
 
-const DIAGRAM = { blockWidth: 112, pitch: 196, line: 17, header: 30, gap: 18, detour: 17 };
+const DIAGRAM = { blockWidth: 112, pitch: 212, line: 17, header: 30, gap: 18, detour: 17 };
 
 // Each block's column is its distance along queues from the source.
 function assignColumns(blocks, queues) {

@@ -1,0 +1,62 @@
+// The options that ask for pictures of a run.
+#include "tests/harness/catch.h"
+#include "tests/harness/files.h"
+
+namespace gfsim::test {
+
+TEST_CASE("views are the same bytes wherever the trace lies, and change no result") {
+  const Scratch scratch;
+  const std::string views =
+      " --report-out r.html --perfetto-out p.json --pipeview-out k.log --timestamps-out t.csv";
+  REQUIRE(scratch
+              .shell("mkdir a b && gfsim trace gen random --blocks 2 --interleave --records 90 -o a/t.pto && "
+                     "cp a/t.pto b")
+              .status == 0);
+  REQUIRE(scratch.shell("cd a && gfsim run --trace t.pto" + views).status == 0);
+  REQUIRE(scratch.shell("cd b && gfsim run --backend prebuilt --trace \"$PWD/t.pto\"" + views).status == 0);
+  CHECK(scratch.shell("diff -rq a b").out == "");
+  CHECK(scratch.shell("gfsim run --trace a/t.pto --timestamps-out -").out == scratch.read("a/t.csv"));
+}
+
+TEST_CASE("run and explain tell what narrowing leaves out") {
+  const std::string command = GENERATE("run", "explain");
+  const Outcome outcome = Scratch().shell(
+      "gfsim " + command + " --trace softmax.pto --timeline --pipeview-out k.log --cycles 330:");
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.out, has("simulated_cycles: 453") &&
+                              has("The timeline is narrowed by --cycles 330: to 1 of 15 instructions"));
+  CHECK_THAT(outcome.err, has("the Kanata file is narrowed by --cycles 330: to 1 of 15"));
+}
+
+TEST_CASE("a block that the trace lacks is refused, and no view is written") {
+  const Scratch scratch;
+  const Outcome outcome = scratch.shell("gfsim run --trace softmax.pto --block 3 --perfetto-out p.json");
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.err, has("no such block; it has only block 0"));
+  CHECK(scratch.shell("ls -A").out == "");
+}
+
+TEST_CASE("narrowing with no view is said to have no effect") {
+  CHECK_THAT(Scratch().shell("gfsim run --trace softmax.pto --cycles 0:9").err,
+             has("--cycles 0:9 has no effect"));
+}
+
+TEST_CASE("a view that cannot be written is an error") {
+  const std::string option = GENERATE("--report-out", "--perfetto-out", "--pipeview-out");
+  const Outcome outcome =
+      Scratch().shell("gfsim trace gen random --records 6000 | gfsim run --trace - " + option + " /dev/full");
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.err, has("cannot write /dev/full"));
+}
+
+TEST_CASE("run --graph writes Perfetto, and refuses the views that need instructions") {
+  const Scratch scratch;
+  REQUIRE(scratch.shell("gfsim graph -o g.json").status == 0);
+  CHECK(scratch.shell("gfsim run --graph g.json --random 20 --perfetto-out p.json").status == 0);
+  CHECK_THAT(scratch.read("p.json"),
+             has(R"("name":"execute.engine[3]")") && has(R"("name":"execute.renamed")"));
+  CHECK_THAT(scratch.shell("gfsim run --graph g.json --timeline").err,
+             has("--timeline does not go with --graph"));
+}
+
+}  // namespace gfsim::test
