@@ -6,7 +6,7 @@
 namespace gfsim::examples {
 
 std::vector<std::string> names();
-// With its default config. Any tokens suit it, generated ones too. An unknown name is an Error.
+// With its default config. An unknown name is an Error.
 FrozenGraph elaborate(std::string_view name);
 
 }  // namespace gfsim::examples

@@ -66,6 +66,7 @@ TEST_CASE("many ports and odd payloads give the same transfers in every form", "
   add_odd_payloads(system);
   add_many_ports(system);
   CHECK(check_all_forms(system.freeze(), 210) > 5000);
+  check_lint(*system.freeze());
 }
 
 TEST_CASE("the general blocks refuse the same token in the same cycle in C++ and in RTL", "[slow]") {

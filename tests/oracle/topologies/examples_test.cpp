@@ -9,6 +9,7 @@ TEST_CASE("each example gives the same transfers prebuilt, specialized and in RT
   for (const std::string& name : examples::names()) {
     CAPTURE(name);
     CHECK(check_all_forms(examples::elaborate(name), 600) > 5000);
+    check_lint(*examples::elaborate(name));
   }
 }
 

@@ -81,12 +81,15 @@ std::size_t check_against_prebuilt(const FrozenGraph& graph, const std::vector<B
   return transfers;
 }
 
-std::size_t check_all_forms(const FrozenGraph& graph, std::size_t tokens) {
+void check_lint(const Graph& graph) {
   const Scratch scratch;
-  rtl::emit(*graph, rtl::generate(*graph), scratch.path());
+  rtl::emit(graph, rtl::generate(graph), scratch.path());
   const Outcome lint = scratch.shell("verilator --lint-only -Wall -f files.f");
   CHECK(lint.err == "");
   CHECK(lint.status == 0);
+}
+
+std::size_t check_all_forms(const FrozenGraph& graph, std::size_t tokens) {
   return check_against_prebuilt(
       graph, {every_epoch(graph), specialized(graph), rtl::backend(graph, {.optimized = false})}, tokens);
 }

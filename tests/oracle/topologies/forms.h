@@ -12,7 +12,10 @@ void feed_randomly(Bench& bench, std::uint64_t seed, std::size_t count);
 std::size_t check_against_prebuilt(const FrozenGraph& graph, const std::vector<Backend>& others,
                                    std::size_t tokens = 60);
 
-// The same for every epoch, specialized and RTL, which must also be clean under Verilator's lint.
+// The same for every epoch, specialized and RTL.
 std::size_t check_all_forms(const FrozenGraph& graph, std::size_t tokens = 60);
+
+// The RTL is clean under every warning that Verilator has.
+void check_lint(const Graph& graph);
 
 }  // namespace gfsim::test

@@ -14,6 +14,11 @@ std::uint64_t from_environment(const char* name, std::uint64_t otherwise) {
   return value == nullptr ? otherwise : std::stoull(value);
 }
 
+FrozenGraph chosen_topologies() {
+  return random_topologies(from_environment("GFSIM_FIRST_SEED", 1),
+                           from_environment("GFSIM_SEEDS", seeds_for_every_block));
+}
+
 }  // namespace
 
 TEST_CASE("a few random topologies move tokens through every block of the catalog") {
@@ -45,9 +50,9 @@ TEST_CASE("skipping idle epochs changes nothing in random topologies", "[random_
 
 TEST_CASE("random topologies give the same transfers prebuilt, specialized and in RTL",
           "[random_topologies][slow]") {
-  const FrozenGraph graph = random_topologies(from_environment("GFSIM_FIRST_SEED", 1),
-                                              from_environment("GFSIM_SEEDS", seeds_for_every_block));
-  check_all_forms(graph);
+  check_all_forms(chosen_topologies());
 }
+
+TEST_CASE("the RTL of random topologies is clean under lint", "[slow]") { check_lint(*chosen_topologies()); }
 
 }  // namespace gfsim::test
