@@ -1,4 +1,5 @@
 #include "backends/choice.h"
+#include "cli/compare_rtl.h"
 #include "cli/deadlock.h"
 #include "cli/model_options.h"
 #include "oracle/compare_report.h"
@@ -14,7 +15,7 @@ class CompareCommand final : public Command {
   Options options() override {
     return config_.options() +
            Options{
-               trace_.option(),
+               trace_.option(false),
                {"--reference", &reference_path_, "DUMP",
                 "The reference simulator's --dump-cycles text; the model then runs under frozen semantics"},
                {"--expected", &expected_path_, "CSV",
@@ -22,10 +23,12 @@ class CompareCommand final : public Command {
                 "are checked"},
                backend_option(backend_),
                {"--json", &json_, "", "Print JSON instead of text"},
-               {"--summary-out,--json-out", &summary_path_, "FILE", "Write the result as JSON"}};
+               {"--summary-out,--json-out", &summary_path_, "FILE", "Write the result as JSON"}} +
+           rtl_.options();
   }
 
   Exit run() override {
+    if (rtl_.chosen(*this)) return rtl_.run(*this, {config_, trace_, backend_, summary_path_, json_});
     if (!reference_path_.empty() && !expected_path_.empty())
       throw Error("give --reference or --expected, not both");
     if (trace_.name == "-" && reference_path_ + expected_path_ == "-")
@@ -74,12 +77,13 @@ class CompareCommand final : public Command {
 
   ConfigOptions config_;
   TraceOption trace_;
+  RtlCompare rtl_;
   std::string backend_, reference_path_, expected_path_, summary_path_;
   bool json_ = false;
 };
 
 const Registration<CompareCommand> compare_command(
-    {"compare", "Check a run against the reference simulator, saved timestamps or program order",
+    {"compare", "Check a run against the reference simulator, saved timestamps, program order or the RTL",
      "gfsim compare --config davinci4.toml --trace softmax.pto"});
 
 }  // namespace

@@ -7,7 +7,12 @@
 
 namespace gfsim::cli {
 
-// Tells the user who waits for what.
+// These tell the user who waits for what.
+inline Exit report_deadlock(const Deadlock& deadlock) {
+  std::fputs(("gfsim: " + deadlock.text()).c_str(), stderr);
+  return Exit::deadlock;
+}
+
 inline Exit report_deadlock(const davinci::RunResult& result) {
   std::fputs(("gfsim: " + deadlock_text(result)).c_str(), stderr);
   return Exit::deadlock;

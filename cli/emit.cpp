@@ -1,9 +1,8 @@
 #include "backends/rtl/emit.h"
 
-#include "cli/model_options.h"
+#include "cli/graph_options.h"
 #include "support/output.h"
 #include "support/text.h"
-#include "topologies/davinci/topology.h"
 
 namespace gfsim::cli {
 namespace {
@@ -12,22 +11,25 @@ class EmitVerilogCommand final : public Command {
  public:
   Options options() override {
     return config_.options() +
-           Options{{"-o,--output", &folder_, "DIR", "The folder to write; it is made if need be", true},
+           Options{graph_.option(),
+                   {"-o,--output", &folder_, "DIR", "The folder to write; it is made if need be", true},
                    {"--rtl-dir", &rtl_dir_, "DIR", "Take these modules in place of the shipped ones"},
                    {"--force", &force_, "", "Replace modules in the folder even if they were edited"}};
   }
 
   Exit run() override {
-    const FrozenGraph graph = davinci::elaborate(config_.load());
+    const FrozenGraph graph = graph_.load(config_);
     const rtl::Design design = rtl::generate(*graph, rtl_dir_);
     rtl::emit(*graph, design, folder_, force_);
-    print(config_.heading() + "wrote " + counted(design.files.size(), "source file") + " to " + folder_ +
+    print((graph_.chosen() ? graph_.heading() : config_.heading()) + "wrote " +
+          counted(design.files.size(), "source file") + " to " + folder_ +
           "; the file list is files.f and the top is " + rtl::Design::top + "\n");
     return Exit::fine;
   }
 
  private:
   ConfigOptions config_;
+  GraphOption graph_;
   std::string folder_, rtl_dir_;
   bool force_ = false;
 };

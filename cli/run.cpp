@@ -1,4 +1,3 @@
-#include "backends/choice.h"
 #include "cli/deadlock.h"
 #include "cli/model_options.h"
 #include "cli/run_graph.h"
@@ -25,26 +24,30 @@ class RunCommand final : public Command {
                 "Write how full each queue, window and engine was, as CSV"},
                {"--dump-cycles", &dump_, "",
                 "Print a line for each instruction, as the reference simulator does"}} +
-           graph_.options() + views_.options();
+           graph_.options() + views_.options() + rtl_.options();
   }
 
   Exit run() override {
+    const BackendChoice backend = rtl_.backend(*this, backend_);
     if (graph_.chosen(*this))
-      return graph_.run(*this, {config_, backend_named(backend_), summary_path_, occupancy_path_, views_});
+      return graph_.run(*this, {config_, backend, summary_path_, occupancy_path_, views_, rtl_});
     const davinci::Config config = config_.load();
     Outputs outputs({config_.path(), trace_.path()});
     OutputFile* summary = outputs.open(summary_path_);
     OutputFile* occupancy = outputs.open(occupancy_path_);
-    davinci::RunOptions options{.backend = backend_named(backend_), .meter_everything = occupancy != nullptr};
+    davinci::RunOptions options{.backend = backend, .meter_everything = occupancy != nullptr};
     std::optional<TimestampsCsv> timestamps;
     if (OutputFile* file = outputs.open(timestamps_path_))
       options.listeners.push_back(&timestamps.emplace(*file));
-    const ViewRequest views = views_.open(outputs);
+    const ViewRequest views = views_.open(outputs, rtl_.wants_waves());
+    rtl_.open_waves(outputs, views.selection);
+    options.on_core = [this](std::uint32_t block, Machine& machine) { rtl_.observe(block, machine); };
 
     std::string diagram;
     const davinci::RunResult result = dump_ || views.any() ? run_in_memory(config, options, views, diagram)
                                                            : run_streaming(config, options);
 
+    rtl_.finish();
     if (timestamps) timestamps->finish();
     if (summary != nullptr) summary->write(summary_json(result));
     if (occupancy != nullptr) write_occupancy_csv(result, *occupancy);
@@ -84,6 +87,7 @@ class RunCommand final : public Command {
   ConfigOptions config_;
   TraceOption trace_;
   GraphRun graph_;
+  RtlRun rtl_;
   ViewOptions views_;
   std::string backend_, summary_path_, timestamps_path_, occupancy_path_;
   bool dump_ = false;

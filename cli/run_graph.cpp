@@ -1,5 +1,6 @@
 #include "cli/run_graph.h"
 
+#include "cli/deadlock.h"
 #include "reports/graph_summary.h"
 #include "reports/occupancy_csv.h"
 #include "reports/views/graph_perfetto.h"
@@ -16,7 +17,9 @@ Options GraphRun::options() {
 }
 
 bool GraphRun::chosen(const Command& command) const {
-  check_graph_usage(command, {"--backend", "--summary-out", "--occupancy-out", "--perfetto-out", "--cycles"},
+  check_graph_usage(command,
+                    {"--backend", "--summary-out", "--occupancy-out", "--perfetto-out", "--cycles",
+                     "--rtl-dir", "--rtl-patience", "--waves-out"},
                     {"--tokens-out", "--observed-out"});
   return graph_.chosen();
 }
@@ -39,10 +42,13 @@ Exit GraphRun::run(const Command& command, const Shared& shared) const {
     };
   }
   std::optional<GraphPerfetto> perfetto;
-  if (const ViewRequest views = shared.views.open(outputs); views.perfetto != nullptr) {
-    perfetto.emplace(*views.perfetto, views.selection.cycles);
-    options.on_machine = [&](Machine& machine) { perfetto->observe(machine); };
-  }
+  const ViewRequest views = shared.views.open(outputs, shared.rtl.wants_waves());
+  if (views.perfetto != nullptr) perfetto.emplace(*views.perfetto, views.selection.cycles);
+  shared.rtl.open_waves(outputs, views.selection);
+  options.on_machine = [&](Machine& machine) {
+    if (perfetto) perfetto->observe(machine);
+    shared.rtl.observe(0, machine);
+  };
   Progress progress;
   options.on_progress = [&](std::uint64_t tokens, double fraction) {
     progress.update(tokens, "tokens", fraction);
@@ -51,15 +57,14 @@ Exit GraphRun::run(const Command& command, const Shared& shared) const {
   const GraphResult result = run_graph(shared.backend(graph), *supply, options);
 
   progress.clear();
+  shared.rtl.finish();
   if (perfetto) {
     for (const std::string& omission : perfetto->finish(result.cycles)) note("the Perfetto file " + omission);
   }
   if (summary != nullptr) summary->write(summary_json(result));
   if (occupancy != nullptr) write_occupancy_csv(result.occupancy, *occupancy);
   outputs.commit(graph_.heading() + tokens_.heading() + summary_text(result));
-  if (!result.deadlock) return Exit::fine;
-  std::fputs(("gfsim: " + result.deadlock->text()).c_str(), stderr);
-  return Exit::deadlock;
+  return result.deadlock ? report_deadlock(*result.deadlock) : Exit::fine;
 }
 
 }  // namespace gfsim::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/graph_options.h"
+#include "cli/run_rtl.h"
 #include "cli/view_options.h"
 
 namespace gfsim::cli {
@@ -14,6 +15,7 @@ class GraphRun {
     BackendChoice backend;
     std::string summary_path, occupancy_path;
     const ViewOptions& views;
+    RtlRun& rtl;
   };
 
   Options options();

@@ -7,11 +7,20 @@ namespace gfsim::rtl {
 
 Backend backend(const FrozenGraph& graph, const Options& options) {
   Design design = generate(*graph, options.directory);
+  if (options.on_note && !design.substituted.empty()) {
+    std::string paths;
+    for (const std::string& path : design.substituted) paths += (paths.empty() ? "" : ", ") + path;
+    options.on_note("using " + paths);
+  }
   const Verilated built = verilate(*graph, design, options);
   return {graph, built.info,
           [graph, make = built.make_driver, pinout = std::move(design.pinout), patience = options.patience] {
             return std::make_unique<RtlMachine>(graph, make, pinout, patience);
           }};
+}
+
+void record_waves(Machine& machine, TextSink& out, Time from, Time until) {
+  dynamic_cast<RtlMachine&>(machine).record_waves(out, from, until);
 }
 
 }  // namespace gfsim::rtl

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 #include "sim/types.h"
@@ -13,6 +14,8 @@ struct Options {
   // RTL is simulated cycle by cycle, and broken RTL may never come to rest. A run is given up after this
   // many cycles in a row with no transfer, or this many with transfers but no token from a source.
   Time patience = 5'000'000;
+  // Hears which of the user's modules are in use, and that a build starts.
+  std::function<void(std::string_view)> on_note;
 };
 
 }  // namespace gfsim::rtl

@@ -151,6 +151,7 @@ Verilated verilate(const Graph& graph, const Design& design, const Options& opti
   files.push_back({"files.f", file_list(files)});
   const Arguments verilating = joined(verilator_flags(options), {"-f", "files.f"});
   const Arguments linking{options.optimized ? "-O1" : "-O0",
+                          "-ftree-vectorize",
                           options.waves ? "-DVM_TRACE=1" : "-DVM_TRACE=0",
                           "-Imade",
                           "-shared",
@@ -162,10 +163,11 @@ Verilated verilate(const Graph& graph, const Design& design, const Options& opti
   key.add_headers({"backends/rtl/driver.h"}).add(read_text(resource_dir() + "/" + driver_source, 1U << 20));
   for (const SourceFile& file : files) key.add(file.name).add(file.text);
   for (const std::string& flag : joined(verilating, linking)) key.add(flag);
-  const Build build{
-      "rtl", key.finish(), graph.name + (options.waves ? ", with waves" : ""), {design_library}};
+  const Build build{"rtl", key.finish(), graph.name + (options.waves ? " with waves" : ""), {design_library}};
 
   const CacheEntry entry = find_or_build(build, [&](const std::string& folder) {
+    if (options.on_note && find_program("verilator"))
+      options.on_note("building " + build.description + " with Verilator; later runs take it from the cache");
     write_files(folder, files);
     run_verilator(verilating, folder);
     compile_together(verilated_sources(folder), joined(linking, {runtime_path()}), folder);
