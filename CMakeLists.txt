@@ -3,6 +3,7 @@ project(gfsim VERSION 0.1.0 DESCRIPTION "Queue-level hardware simulator" LANGUAG
 
 option(GFSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GFSIM_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(GFSIM_INSTALL "Add rules to install and package gfsim" ${PROJECT_IS_TOP_LEVEL})
 option(GFSIM_FUZZ "Build the libFuzzer programs; see the fuzz preset" OFF)
 option(GFSIM_WERROR "Treat compiler warnings as errors" OFF)
 
@@ -21,10 +22,21 @@ include(cmake/layers.cmake)
 
 # Each layer may include only those before it.
 set(GFSIM_LAYERS support sim blocks traces topologies backends oracle reports sweep cli)
+# Inside another project, only the layers that it links are built.
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT GFSIM_INSTALL)
+  set(gfsim_on_demand EXCLUDE_FROM_ALL)
+endif()
 foreach(layer IN LISTS GFSIM_LAYERS)
-  add_subdirectory(${layer})
+  add_subdirectory(${layer} ${gfsim_on_demand})
 endforeach()
+add_library(gfsim_all INTERFACE)
+add_library(gfsim::gfsim ALIAS gfsim_all)
+set_target_properties(gfsim_all PROPERTIES EXPORT_NAME gfsim)
+target_link_libraries(gfsim_all INTERFACE gfsim_sweep)
 
+if(GFSIM_INSTALL)
+  include(cmake/install.cmake)
+endif()
 if(GFSIM_TESTS)
   enable_testing()
   add_subdirectory(tests)

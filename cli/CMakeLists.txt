@@ -4,3 +4,5 @@ set_target_properties(gfsim_cli PROPERTIES OUTPUT_NAME gfsim RUNTIME_OUTPUT_DIRE
 target_link_libraries(gfsim_cli PRIVATE gfsim_sweep CLI11::CLI11)
 set_source_files_properties(main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 gfsim_warnings(gfsim_cli)
+gfsim_embed(gfsim_cli bash_completion completion.bash)
+gfsim_embed(gfsim_cli zsh_completion completion.zsh)

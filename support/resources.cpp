@@ -1,6 +1,10 @@
 #include "support/resources.h"
 
+#include <cstdlib>
 #include <filesystem>
+
+// find_package(gfsim) defines this in the user's program.
+extern "C" [[gnu::weak]] const char* gfsim_installed_resources();
 
 namespace gfsim {
 namespace fs = std::filesystem;
@@ -9,10 +13,16 @@ std::string_view version() { return GFSIM_VERSION; }
 
 const std::string& resource_dir() {
   static const std::string dir = []() -> std::string {
+    const char* chosen = std::getenv("GFSIM_RESOURCE_DIR");
+    if (chosen != nullptr && *chosen != '\0') return fs::absolute(chosen);
     std::error_code ignored;
-    const fs::path prefix = fs::read_symlink("/proc/self/exe", ignored).parent_path().parent_path();
-    const fs::path installed = prefix / "share" / "gfsim";
-    return fs::is_directory(installed, ignored) ? installed : fs::path(GFSIM_SOURCE_DIR);
+    const fs::path program = fs::read_symlink("/proc/self/exe", ignored);
+    for (const fs::path& place :
+         {fs::path(gfsim_installed_resources != nullptr ? gfsim_installed_resources() : ""),
+          (program.parent_path() / GFSIM_RESOURCES_FROM_PROGRAM).lexically_normal()}) {
+      if (fs::is_directory(place, ignored)) return place;
+    }
+    return GFSIM_SOURCE_DIR;
   }();
   return dir;
 }
