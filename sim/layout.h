@@ -19,6 +19,9 @@ struct NamedField : Field {
 // In a token, the bits of its `words()` that belong to no field are 0.
 class Layout {
  public:
+  // Lets a payload outside this namespace name its base without gfsim::.
+  using Payload = Layout;
+
   explicit Layout(std::string name) : name_(std::move(name)) {}
 
   // Places a field after the last one.

@@ -165,5 +165,21 @@ await reportTest("a diff of summaries has the totals and the config", SUMMARIES,
   await page.text(".card", "frontend_width.width\t1\t4");
 });
 
+const SWEEP = `gfsim trace gen layernorm -o '<img src=x>.pto'; gfsim sweep --trace softmax.pto --trace '<img src=x>.pto' \\
+  --vary rob.entries=0..4 --vary vec.count=1,2 --cost rob.entries=1 --cost vec.count=3 --within 20% --report-out report.html`;
+
+await reportTest("a sweep plots its points, front and effects, and keeps a trace's name as text", SWEEP, async (page, printed) => {
+  await page.text("h1", printed.trim().split("\n").at(-1).replaceAll("--set ", ""));
+  await page.text(".note", "2 points did not finish");
+  await page.text("th", "<img src=x>.pto");
+  const count = (selector) => page.call((selector) => document.querySelectorAll(selector).length, selector);
+  assert.deepEqual([await count("#explorer circle"), await count(".effect"), await count("img")], [8, 2, 0]);
+  const { x, y, width, height } = await page.call(() => [...document.querySelectorAll("#front circle")].at(-1).getBoundingClientRect().toJSON());
+  await page.mouse("mouseMoved", x + width / 2, y + height / 2);
+  await page.until(() => document.getElementById("tooltip").textContent.includes("rob.entries="));
+  await page.call(() => Object.assign(document.getElementById("key"), { selectedIndex: 1 }).dispatchEvent(new Event("change")));
+  await page.until(() => document.getElementById("explorer").textContent.includes("vec.count"));
+});
+
 await browser.close();
 rmSync(folder, { recursive: true });
