@@ -11,6 +11,7 @@ namespace gfsim {
 
 // A specialized B has `specialized = true` and instead:
 //   static consteval std::uint64_t number(std::string_view name, std::string_view part);  // of name + part
+//   static std::uint64_t item(Named<"list">, std::size_t index);
 //   static void evaluate(Named<"param">, const Word* token, const Word* constants, Word* results);
 struct Prebuilt {
   static constexpr bool specialized = false;
@@ -45,6 +46,20 @@ class Number {
 
  private:
   std::uint64_t value_ = 0;
+};
+
+// A list parameter. When specialized, an item at a constant index is a constant.
+template <class B, Name name>
+class List {
+ public:
+  explicit List(const Site& site) : items_(site.list(name.view()).data()) {}
+  std::uint64_t operator[](std::size_t index) const {
+    if constexpr (B::specialized) return B::item(Named<name>{}, index);
+    return items_[index];
+  }
+
+ private:
+  const std::uint64_t* items_;
 };
 
 // A field parameter.

@@ -74,6 +74,16 @@ std::string cpp_evaluator(std::string_view param, const Expression& expression) 
   return text + "  }\n";
 }
 
+// The last 0 is there because an array cannot be empty.
+std::string cpp_list(std::string_view param, const std::vector<std::uint64_t>& items) {
+  std::string text;
+  for (const std::uint64_t item : items) text += fmt::format("{}U, ", item);
+  return fmt::format(
+      "  static std::uint64_t item(Named<\"{}\">, std::size_t index) {{\n"
+      "    static constexpr std::uint64_t items[] = {{{}0}};\n    return items[index];\n  }}\n",
+      param, text);
+}
+
 // The members of a provider's B. Freezing has made sure that every name here is one of the BlockSpec's.
 std::string cpp_binding(const BlockNode& block) {
   std::string text =
@@ -85,6 +95,7 @@ std::string cpp_binding(const BlockNode& block) {
   text += "    });\n  }\n";
   for (const auto& [name, value] : block.params) {
     if (const auto* expression = std::get_if<Expression>(&value)) text += cpp_evaluator(name, *expression);
+    if (const auto* items = std::get_if<std::vector<std::uint64_t>>(&value)) text += cpp_list(name, *items);
   }
   return text;
 }

@@ -7,32 +7,32 @@ namespace gfsim::providers {
 template <class B>
 class Compute final : public Block {
  public:
-  explicit Compute(const Site& site) : Block(site) {
-    const std::span<const std::uint64_t> targets = site.list("targets");
-    for (std::size_t i = 0; i < targets.size(); i += 2) {
-      const std::uint64_t offset = targets[i], width = targets[i + 1];
-      targets_.push_back({offset / 64, offset % 64, low_bits(width) << (offset % 64)});
-    }
-  }
+  using Block::Block;
 
   void work(Time now) override {
-    again(now, move_tokens(now, in_, out_, [&](Token* token) { rewrite(token); }));
+    again(now, move_tokens(now, in_, out_, [&](Token* token) {
+            if constexpr (B::specialized) {
+              Word in_registers[B::number("function", ".count")];
+              rewrite(token, in_registers);
+            } else {
+              rewrite(token, results_.data());
+            }
+          }));
   }
 
  private:
   enum Rest : std::uint8_t { kept, zero };
-  struct Target {
-    std::size_t word, shift;
-    Word mask;
-  };
 
-  void rewrite(Token* token) {
-    function_(token, results_.data());
+  void rewrite(Token* token, Word* results) {
+    function_(token, results);
     Word* words = token->words();
     if (rest_ == zero) std::fill_n(words, std::size_t{out_.words}, 0);
-    for (std::size_t i = 0; i < result_count_; ++i) {
-      const auto [word, shift, mask] = targets_[i];
-      words[word] = (words[word] & ~mask) | (results_[i] << shift & mask);
+    const std::size_t count = result_count_;
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < count; ++i) {
+      const Field target{static_cast<std::uint32_t>(targets_[2 * i]),
+                         static_cast<std::uint32_t>(targets_[2 * i + 1])};
+      target.set(words, results[i]);
     }
   }
 
@@ -40,9 +40,9 @@ class Compute final : public Block {
   Port<B, "out"> out_{site};
   Formula<B, "function"> function_{site};
   Number<B, "function", ".count"> result_count_{site};
+  List<B, "targets"> targets_{site};
   Number<B, "rest"> rest_{site};
 
-  std::vector<Target> targets_;
   std::vector<Word> results_ = std::vector<Word>(result_count_);
 };
 

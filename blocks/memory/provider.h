@@ -42,7 +42,7 @@ class Memory final : public Staged<B, "latency"> {
   Bits<B, "write"> write_{this->site};
   Bits<B, "data"> data_{this->site};
 
-  const Time busy_ticks_ = this->ticks(this->site.number("bank_cycles"));
+  const Time busy_ticks_ = this->ticks(Number<B, "bank_cycles">(this->site));
   Zeroed<Word> cells_{words_};
   Zeroed<Time> bank_free_at_{banks_};
 };

@@ -14,18 +14,11 @@ class Arbiter {
 
   // `choose(token)` is the number of its output. Returns whether a rate left tokens for the next epoch.
   bool move(Time now, auto&& choose) {
-    std::size_t offers = 0;
-    marked_.visit([&](std::size_t input) {
-      offering_[offers] = input;
-      offers += in_[input].can_pop(now) ? 1 : 0;
-      return !in_[input].empty();
-    });
     more_ = false;
-    const std::span inputs(offering_.data(), offers);
     if (policy_ == priority) {
-      for (const std::size_t input : inputs) serve_in_full(now, input, choose);
+      marked_.visit([&](std::size_t input) { return serve_in_full(now, input, choose); });
     } else {
-      for (std::size_t round = 0; round < in_.rate && serve_one_each(now, inputs, choose);) ++round;
+      for (std::size_t round = 0; round < in_.rate && serve_one_each(now, choose);) ++round;
     }
     return more_;
   }
@@ -43,27 +36,29 @@ class Arbiter {
     Output* output;
   };
 
-  void serve_in_full(Time now, std::size_t input, auto& choose) {
+  // Returns whether the input has tokens left.
+  bool serve_in_full(Time now, std::size_t input, auto& choose) {
     SimQueue& queue = in_[input];
     for (std::size_t n = 0; n < in_.rate && queue.can_pop(now); ++n) {
-      if (!grant(now, {input, &outputs_[choose(queue.front())]})) return;
+      if (!grant(now, {input, &outputs_[choose(queue.front())]})) break;
     }
+    return !queue.empty();
   }
 
   // Inputs come in rising order, so those before their output's pointer only have to wait for a second pass.
-  bool serve_one_each(Time now, std::span<const std::size_t> inputs, auto& choose) {
-    std::size_t early = 0, late = 0;
-    for (const std::size_t input : inputs) {
-      if (in_.rate > 1 && !in_[input].can_pop(now)) continue;
+  bool serve_one_each(Time now, auto& choose) {
+    Request *const early = early_.data(), *const late = late_.data();
+    std::size_t offers = 0, earlies = 0;
+    marked_.visit([&](std::size_t input) {
+      if (!in_[input].can_pop(now)) return !in_[input].empty();
       Output& output = outputs_[choose(in_[input].front())];
-      early_[early] = late_[late] = {input, &output};
-      const bool is_early = input >= output.first_input;
-      early += is_early ? 1 : 0;
-      late += is_early ? 0 : 1;
-    }
+      early[earlies] = late[offers++ - earlies] = {input, &output};
+      earlies += static_cast<std::size_t>(input >= output.first_input);
+      return true;
+    });
     bool moved = false;
-    for (std::size_t i = 0; i < early + late; ++i)
-      moved |= grant(now, i < early ? early_[i] : late_[i - early]);
+    for (std::size_t i = 0; i < offers; ++i)
+      moved |= grant(now, *(i < earlies ? early + i : late + i - earlies));
     return moved;
   }
 
@@ -85,7 +80,6 @@ class Arbiter {
   Number<B, "policy"> policy_;
 
   std::vector<Output> outputs_;
-  std::vector<std::size_t> offering_ = std::vector<std::size_t>(in_.count);
   std::vector<Request> early_ = std::vector<Request>(in_.count), late_ = early_;
   bool more_ = false;
 };
