@@ -4,6 +4,7 @@
 #include "reports/graph_summary.h"
 #include "reports/occupancy_csv.h"
 #include "reports/views/graph_perfetto.h"
+#include "support/error.h"
 #include "support/progress.h"
 
 namespace gfsim::cli {
@@ -21,10 +22,13 @@ bool GraphRun::chosen(const Command& command) const {
                     {"--backend", "--summary-out", "--occupancy-out", "--perfetto-out", "--cycles",
                      "--rtl-dir", "--rtl-patience", "--waves-out"},
                     {"--tokens-out", "--observed-out"});
+  if (command.given.contains("--graph") && !graph_.chosen()) throw Error("--graph needs the name of a file");
   return graph_.chosen();
 }
 
 Exit GraphRun::run(const Command& command, const Shared& shared) const {
+  if (graph_.path == "-" && tokens_.path == "-")
+    throw Error("--graph and --tokens cannot both be standard input");
   const FrozenGraph graph = graph_.load(shared.config);
   const std::unique_ptr<TokenSupply> supply = tokens_.open(graph, command);
   Outputs outputs({graph_.path, tokens_.path});

@@ -10,6 +10,7 @@ namespace gfsim {
 namespace {
 
 constexpr std::uint64_t max_total_queue_words = 1U << 25;
+constexpr std::uint64_t max_storage_bytes = 1U << 30;
 
 template <class Item>
 std::vector<std::size_t> order_by(const std::vector<Item>& items, std::string Item::* name) {
@@ -68,6 +69,16 @@ void check_size(const Graph& graph) {
   }
 }
 
+void check_storage(const Graph& graph) {
+  std::uint64_t bytes = 0;
+  for (const BlockNode& node : graph.blocks) {
+    const BlockView block(graph, node);
+    if (node.spec->storage_bytes != nullptr) bytes += node.spec->storage_bytes(block);
+    block.require(bytes <= max_storage_bytes,
+                  "with it the blocks' tables pass the limit of 1 GiB; make them smaller");
+  }
+}
+
 void number_constants(Graph& graph) {
   ByName<std::uint32_t> position;
   for (const auto& constant : graph.constants) {
@@ -107,6 +118,7 @@ FrozenGraph freeze(Graph draft) {
   freezing::check_names(draft);
   freezing::connect_queues(draft);
   for (BlockNode& block : draft.blocks) freezing::bind(draft, block);
+  check_storage(draft);
   number_constants(draft);
   const auto position = rearrange(draft.blocks, freezing::schedule(draft));
   for (QueueNode& queue : draft.queues) {

@@ -74,6 +74,8 @@ struct BlockSpec {
   // Refuses what the ranges above cannot. Whatever passes is safe to run, whoever wrote the graph.
   void (*check)(const BlockView&) = nullptr;
   std::unique_ptr<Block> (*make_prebuilt)(const Site&) = nullptr;
+  // About how many bytes of tables the provider keeps, if they can be large. Tokens are counted apart.
+  std::uint64_t (*storage_bytes)(const BlockView&) = nullptr;
 };
 
 }  // namespace gfsim

@@ -24,7 +24,8 @@ const BlockSpec& engine_spec() {
                   .help = "Cycles; 0 counts as 1",
                   .generated_max = [](const BlockView&) { return Word{255}; }}},
       .gauges = {{.name = "busy", .per = "in", .help = "From a lane's start to its push"}},
-      .make_prebuilt = make_prebuilt<providers::Engine>};
+      .make_prebuilt = make_prebuilt<providers::Engine>,
+      .storage_bytes = [](const BlockView&) { return Word{1} << 16; }};
   return spec;
 }
 

@@ -76,7 +76,10 @@ const BlockSpec& issue_spec() {
       .waits_for = "the wakeup of something that its windows need",
       .relieved_by = "entries",
       .check = check_issue,
-      .make_prebuilt = make_prebuilt<providers::Issue>};
+      .make_prebuilt = make_prebuilt<providers::Issue>,
+      .storage_bytes = [](const BlockView& block) {
+        return (Word{4} << block.number("needs.width")) + (Word{2} << block.number("ticket.width"));
+      }};
   return spec;
 }
 

@@ -40,7 +40,11 @@ const BlockSpec& memory_spec() {
            {.name = "data", .kind = field, .port = "in", .help = "What is written, or was read"}},
       .gauges = {{.name = "stages", .capacity = "latency", .help = "Stages that hold a request"}},
       .check = [](const BlockView& block) { check_stages(block, "latency"); },
-      .make_prebuilt = make_prebuilt<providers::Memory>};
+      .make_prebuilt = make_prebuilt<providers::Memory>,
+      .storage_bytes =
+          [](const BlockView& block) {
+            return sizeof(Word) * (block.number("words") + block.number("banks"));
+          }};
   return spec;
 }
 

@@ -70,7 +70,10 @@ const BlockSpec& rename_spec() {
       .relieved_by = "tags",
       .is_public = false,
       .check = check_rename,
-      .make_prebuilt = make_prebuilt<providers::Rename>};
+      .make_prebuilt = make_prebuilt<providers::Rename>,
+      .storage_bytes = [](const BlockView& block) {
+        return 6 * block.number("tags") + 8 * block.number("entries") * (block.number("writes.count") + 1);
+      }};
   return spec;
 }
 

@@ -45,7 +45,8 @@ const BlockSpec& table_spec() {
                   .generated_max = last_key},
                  {.name = "write_value", .kind = field, .port = "writes", .help = "Its new value"}},
       .check = check_table,
-      .make_prebuilt = make_prebuilt<providers::Table>};
+      .make_prebuilt = make_prebuilt<providers::Table>,
+      .storage_bytes = [](const BlockView& block) { return sizeof(Word) * block.number("entries"); }};
   return spec;
 }
 
