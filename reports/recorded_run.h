@@ -29,6 +29,11 @@ struct RecordedRun {
 RecordedRun record_run(const davinci::Config& config, std::shared_ptr<const pto::Trace> trace,
                        davinci::RunOptions options = {});
 
+// The parts of a recorded run that need no simulation: its program, and its cores but for `executed`.
+davinci::Program decode_for_what_ifs(const pto::Trace& trace, const davinci::Config& config);
+std::vector<RecordedCore> describe_cores(const pto::Trace& trace, const davinci::Program& program,
+                                         const davinci::Config& config);
+
 // Names an instruction to the user.
 struct InstructionName {
   std::uint32_t block = 0, position = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <utility>
 
 #include "reports/views/level_spans.h"
 #include "reports/views/text_pipe.h"
@@ -19,9 +20,12 @@ class ChromeTrace {
   ChromeTrace(TextSink& out, CycleRange cycles);
 
   // Processes and tracks are listed in the order in which they were added.
+  std::uint64_t add_process();
+  void name_process(std::uint64_t process, std::string_view name);
   std::uint64_t add_process(std::string_view name);
   Track add_track(std::uint64_t process, std::string_view name);
-  // Follows one of the graph's gauges and then queues, until `end_counters`.
+  // Follows one of the graph's gauges and then queues, until `end_counters`. Only the first process to have
+  // counters writes them as they change, so that the file does not depend on how machines take turns.
   void add_counter(std::uint64_t process, std::string_view name, Machine& machine, std::size_t index);
   void end_counters(std::uint64_t process, Time end);
 
@@ -48,12 +52,17 @@ class ChromeTrace {
  private:
   struct Counter {
     void held(Time begin, Time /*end*/, std::uint64_t level) {
-      if (level != written) text.put(start, begin, R"(,"args":{"used":)", level, "}}");
-      written = level;
+      if (std::exchange(last_level, level) == level) return;
+      if (live) return write(begin, level);
+      waiting.emplace_back(begin, level);
     }
+    void write(Time time, std::uint64_t level) { text.put(start, time, R"(,"args":{"used":)", level, "}}"); }
+
     TextPipe& text;
     std::string start;
-    std::uint64_t written = never;
+    bool live;
+    std::uint64_t last_level = never;
+    std::vector<std::pair<Time, std::uint64_t>> waiting;
   };
 
   void describe(std::string_view kind, std::uint64_t process, std::uint64_t thread, std::string_view name);
@@ -61,7 +70,7 @@ class ChromeTrace {
   TextPipe text_;
   CycleRange cycles_;
   std::deque<std::deque<LevelSpans<Counter>>> counters_;  // of each process
-  std::uint64_t last_thread_, arrows_ = 0;
+  std::uint64_t last_thread_, live_process_ = 0, arrows_ = 0;
 };
 
 }  // namespace gfsim

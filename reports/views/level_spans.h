@@ -35,6 +35,8 @@ class LevelSpans final : public LevelTap {
     machine.watch(index - gauges, Transfer::pop, [this](Time now, const Word*) { change(now, 0, 1); });
   }
 
+  Consumer& consumer() { return consumer_; }
+
  private:
   Consumer consumer_;
   Time since_, end_;

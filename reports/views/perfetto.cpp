@@ -7,7 +7,7 @@
 namespace gfsim {
 
 void PerfettoWriter::observe(std::uint32_t block, Machine& machine, std::span<const std::string> labels) {
-  const std::uint64_t process = processes_[block] = trace_.add_process("core " + std::to_string(block));
+  const std::uint64_t process = processes_[block] = trace_.add_process();
   for (std::size_t gauge = 0; gauge < machine.graph().gauges.size(); ++gauge) {
     if (labels[gauge] == "rob" || labels[gauge].starts_with("window."))
       trace_.add_counter(process, labels[gauge], machine, gauge);
@@ -18,6 +18,7 @@ void PerfettoWriter::write_core(const SelectedCore& selected, const davinci::Con
   using enum davinci::Stage;
   const RecordedCore& core = selected.core;
   const std::uint64_t process = processes_.at(core.block);
+  trace_.name_process(process, "core " + std::to_string(core.block));
   trace_.end_counters(process, selected.result.cycles);
   std::vector<ChromeTrace::Track> tracks;
   for (const davinci::Lane& lane : davinci::lanes_of(config))

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "reports/streamed_run.h"
 #include "reports/views/kanata.h"
 #include "reports/views/perfetto.h"
 #include "reports/views/text_timeline.h"
@@ -10,9 +11,10 @@
 #include "topologies/davinci/topology.h"
 
 namespace gfsim {
-namespace {
 
-void require_block(const pto::Trace& trace, std::uint32_t block) {
+void Views::require_block(const pto::Trace& trace) const {
+  if (!request_.any() || !request_.selection.block) return;
+  const std::uint32_t block = *request_.selection.block;
   if (trace.blocks.contains(block) || trace.blocks.empty()) return;
   const std::uint32_t first = trace.blocks.begin()->first, last = trace.blocks.rbegin()->first;
   throw Error(fmt::format("--block {}: {} has no such block; it has {}", block, trace.name,
@@ -21,8 +23,6 @@ void require_block(const pto::Trace& trace, std::uint32_t block) {
                               : fmt::format("{} blocks, from {} to {}", trace.blocks.size(), first, last)));
 }
 
-}  // namespace
-
 Views::Views(const ViewRequest& request) : request_(request), levels_(request.selection.cycles) {
   if (request.perfetto != nullptr)
     perfetto_ = std::make_unique<PerfettoWriter>(*request.perfetto, request.selection);
@@ -30,9 +30,7 @@ Views::Views(const ViewRequest& request) : request_(request), levels_(request.se
 
 Views::~Views() = default;
 
-RecordedRun Views::record(const davinci::Config& config, std::shared_ptr<const pto::Trace> trace,
-                          davinci::RunOptions options) {
-  if (request_.any() && request_.selection.block) require_block(*trace, *request_.selection.block);
+davinci::RunOptions Views::observed(const davinci::Config& config, davinci::RunOptions options) {
   options.on_core = [&, earlier = options.on_core](std::uint32_t block, Machine& machine) {
     if (earlier) earlier(block, machine);
     if (!request_.selection.has_block(block)) return;
@@ -40,7 +38,19 @@ RecordedRun Views::record(const davinci::Config& config, std::shared_ptr<const p
     if (perfetto_) perfetto_->observe(block, machine, labels_);
     if (request_.report != nullptr) levels_.observe(block, machine, labels_);
   };
-  return record_run(config, std::move(trace), options);
+  return options;
+}
+
+RecordedRun Views::record(const davinci::Config& config, std::shared_ptr<const pto::Trace> trace,
+                          davinci::RunOptions options) {
+  require_block(*trace);
+  return record_run(config, std::move(trace), observed(config, std::move(options)));
+}
+
+RecordedRun Views::record(const davinci::Config& config, pto::Reader& reader, davinci::RunOptions options) {
+  RecordedRun run = record_stream(config, reader, observed(config, std::move(options)));
+  require_block(*run.trace);
+  return run;
 }
 
 Omissions Views::write_report(const std::string& title, const RecordedRun& run,

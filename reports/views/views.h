@@ -23,6 +23,8 @@ class Views {
   // As record_run, with the observers that the views need. A block that the trace lacks is an Error.
   RecordedRun record(const davinci::Config& config, std::shared_ptr<const pto::Trace> trace,
                      davinci::RunOptions options = {});
+  // The same as record_stream.
+  RecordedRun record(const davinci::Config& config, pto::Reader& reader, davinci::RunOptions options = {});
 
   struct Written {
     std::string timeline;
@@ -34,6 +36,8 @@ class Views {
   LevelStatistics& levels() { return levels_; }
 
  private:
+  davinci::RunOptions observed(const davinci::Config& config, davinci::RunOptions options);
+  void require_block(const pto::Trace& trace) const;
   Omissions write_report(const std::string& title, const RecordedRun& run, const Explanation* explanation);
 
   ViewRequest request_;

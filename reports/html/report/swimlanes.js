@@ -12,7 +12,7 @@ function layOutRows(run) {
     top += height;
   };
   for (const { block, cycles } of cores) {
-    const height = rows.length === 0 && run.lanes.length <= 16 ? 24 : thin;
+    const height = rows.length === 0 ? Math.max(thin, run.lanes.length <= 16 ? 24 : 12) : thin;
     if (run.explanation?.block === block) add({ block, cycles, name: "critical path", isPath: true }, 18);
     run.lanes.forEach(({ name, engine }, lane) => add({ block, cycles, name, engine, lane }, height));
     top += 4;

@@ -17,7 +17,7 @@ function assignColumns(blocks, queues) {
   return reached.sort((a, b) => (a.kind === "sink") - (b.kind === "sink"));
 }
 
-function layOutTopology({ topology, shown }) {
+function layOutTopology({ topology, shown, lanes }) {
   const blocks = topology.blocks.map((block) => ({ ...block, gauges: [], inputs: [], outputs: [], detours: [] }));
   topology.gaugeOwners.forEach((owner, i) => blocks[owner].gauges.push(shown.levels[i]));
   const level = (i) => shown.levels[topology.gaugeOwners.length + i];
@@ -29,7 +29,8 @@ function layOutTopology({ topology, shown }) {
     (queue.forward ? queue.to.inputs : queue.to.detours).push(queue);
   }
   // Lanes keep the order of their gauges.
-  const laneOf = (queue) => shown.levels.findIndex(({ name }) => name === `engine.${queue.level.name.split(/[._]/).at(-1)}`);
+  const laneNumbers = new Map(lanes.map(({ name }, i) => [name, i]));
+  const laneOf = (queue) => laneNumbers.get(queue.level.name.split(".").at(-1)) ?? 0;
   const backward = queues.filter((queue) => !queue.forward).sort((a, b) => a.from.column - a.to.column - (b.from.column - b.to.column));
   const top = 12 + DIAGRAM.detour * backward.length;
   const bottoms = [];

@@ -1,0 +1,94 @@
+#include "reports/streamed_run.h"
+
+#include <future>
+
+#include "support/parallel.h"
+
+namespace gfsim {
+namespace {
+
+// Batches pass from one thread to another as a list that grows at its end, so reading never waits.
+struct BatchLink {
+  using Promise = std::promise<std::unique_ptr<BatchLink>>;
+  using Future = std::future<std::unique_ptr<BatchLink>>;
+
+  pto::Batch batch;
+  double fraction_read;
+  Future next;  // null at the end
+};
+
+// Passes on a copy of what it reads. The list ends when it is destroyed, after bad input too.
+class CopyingReader final : public pto::Reader {
+ public:
+  CopyingReader(pto::Reader& source, BatchLink::Promise first) : source_(source), last_(std::move(first)) {}
+  ~CopyingReader() override { last_.set_value(nullptr); }
+
+  bool next(pto::Batch& batch) override {
+    if (!source_.next(batch)) return false;
+    BatchLink::Promise following;
+    last_.set_value(
+        std::make_unique<BatchLink>(BatchLink{batch, source_.fraction_read(), following.get_future()}));
+    last_ = std::move(following);
+    return true;
+  }
+  const std::string& name() const override { return source_.name(); }
+  std::vector<std::string> notes() const override { return source_.notes(); }
+
+ private:
+  pto::Reader& source_;
+  BatchLink::Promise last_;
+};
+
+class ListReader final : public pto::Reader {
+ public:
+  ListReader(std::string name, BatchLink::Future first) : name_(std::move(name)), next_(std::move(first)) {}
+  // Freeing a long list from its head would recurse too deep.
+  ~ListReader() override {
+    while (next_.valid() && next_.wait_for(std::chrono::seconds(0)) == std::future_status::ready) {
+      if (const auto link = next_.get()) next_ = std::move(link->next);
+    }
+  }
+
+  bool next(pto::Batch& batch) override {
+    const std::unique_ptr<BatchLink> link = next_.valid() ? next_.get() : nullptr;
+    if (!link) return false;
+    batch = std::move(link->batch);
+    fraction_read_ = link->fraction_read;
+    next_ = std::move(link->next);
+    return true;
+  }
+  const std::string& name() const override { return name_; }
+  double fraction_read() const override { return fraction_read_; }
+
+ private:
+  std::string name_;
+  BatchLink::Future next_;
+  double fraction_read_ = 0;
+};
+
+pto::Trace load_and_pass_on(pto::Reader& source, BatchLink::Promise first) {
+  CopyingReader reader(source, std::move(first));
+  return pto::load_trace(reader);
+}
+
+}  // namespace
+
+RecordedRun record_stream(const davinci::Config& config, pto::Reader& reader, davinci::RunOptions options) {
+  BatchLink::Promise first;
+  ListReader copies(reader.name(), first.get_future());
+  RecordedRun run;
+  davinci::Timeline timeline;
+  options.listeners.push_back(&timeline);
+  const auto load = [&] {
+    run.trace = std::make_shared<pto::Trace>(load_and_pass_on(reader, std::move(first)));
+    run.program = decode_for_what_ifs(*run.trace, config);
+    run.cores = describe_cores(*run.trace, run.program, config);
+  };
+  const auto simulate = [&] { run.result = davinci::run(config, copies, options); };
+  parallel_for(2, [&](std::size_t job) { job == 0 ? load() : simulate(); });
+  run.result.notes = run.program.notes;
+  for (RecordedCore& core : run.cores) core.executed = std::move(timeline.cores[core.block]);
+  return run;
+}
+
+}  // namespace gfsim
