@@ -1,6 +1,7 @@
 #include "backends/choice.h"
 #include "cli/deadlock.h"
 #include "cli/diff_inputs.h"
+#include "cli/huge_pages.h"
 #include "cli/view_options.h"
 #include "reports/diff_report.h"
 #include "reports/html/page.h"
@@ -23,6 +24,7 @@ class DiffCommand final : public Command {
   }
 
   Exit run() override {
+    prefer_huge_pages();
     if (limits_.size() > 1) throw Error("give --max-regression once");
     std::optional<RegressionLimit> limit;
     if (!limits_.empty()) limit.emplace(limits_[0]);

@@ -1,5 +1,6 @@
 #include "backends/choice.h"
 #include "cli/deadlock.h"
+#include "cli/huge_pages.h"
 #include "cli/model_options.h"
 #include "cli/view_options.h"
 #include "reports/explain_report.h"
@@ -26,6 +27,7 @@ class ExplainCommand final : public Command {
   }
 
   Exit run() override {
+    prefer_huge_pages();
     const davinci::Config config = config_.load();
     Outputs outputs({config_.path(), trace_.path()});
     OutputFile* summary = outputs.open(summary_path_);

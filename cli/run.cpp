@@ -1,4 +1,5 @@
 #include "cli/deadlock.h"
+#include "cli/huge_pages.h"
 #include "cli/model_options.h"
 #include "cli/run_graph.h"
 #include "cli/view_options.h"
@@ -65,6 +66,7 @@ class RunCommand final : public Command {
     };
     const std::unique_ptr<pto::Reader> reader = pto::open_trace(trace_.path());
     if (!request.any()) return davinci::run(config, *reader, options);
+    prefer_huge_pages();
     Views views(request);
     RecordedRun run = views.record(config, *reader, options);
     progress.clear();
