@@ -36,7 +36,10 @@ template <class T>
 class Record {
  public:
   // A new token, with every field 0.
-  explicit Record(const T& payload = T()) : Record(payload, {payload, false}) {}
+  explicit Record()
+    requires std::default_initializable<T>
+      : Record(T()) {}
+  explicit Record(const T& payload) : Record(payload, {payload, false}) {}
   Record(const T& payload, FieldValues values) : payload_(payload), values_(std::move(values)) {}
 
   Var operator[](const FieldOf<T>& field) const { return at(field, 0); }
