@@ -87,9 +87,18 @@ RtlDivergence EpochLog::describe(const Tokens& model, const Tokens& rtl) const {
 std::optional<RtlDivergence> first_difference(const EpochLog& model, const EpochLog& rtl,
                                               std::size_t end_block) {
   const Graph& graph = model.graph_;
+  // A block that was handed another token is not at fault. One that only pops more or fewer usually does so
+  // because of what it pushes, so that is looked at before settling for the pop.
+  std::optional<RtlDivergence> odd_pop;
   for (std::size_t i = 0; i < model.ends_.size() && model.ends_[i].block < end_block; ++i) {
-    if (model.ends_[i].seen != rtl.ends_[i].seen) return model.describe(model.ends_[i], rtl.ends_[i]);
+    if (model.ends_[i].seen == rtl.ends_[i].seen) continue;
+    RtlDivergence found = model.describe(model.ends_[i], rtl.ends_[i]);
+    if (found.transfer == Transfer::push || (!found.model_token.empty() && !found.rtl_token.empty()))
+      return found;
+    end_block = model.ends_[i].block + 1;
+    if (!odd_pop) odd_pop = std::move(found);
   }
+  if (odd_pop) return odd_pop;
   // A machine that refuses a token has not counted that epoch to its end.
   for (std::size_t i = 0; i < graph.gauges.size() && end_block == graph.blocks.size(); ++i) {
     const EpochLog::Counts &ours = model.gauges_[i], &theirs = rtl.gauges_[i];

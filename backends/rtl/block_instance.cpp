@@ -128,10 +128,15 @@ class BlockInstance {
     top_.expressions.push_back(logic.file);
 
     const Handshake& group = groups_.at(std::string(param.port));
-    Connections pins{{"valid_i", group.valid}, {"tokens_i", group.data}, {"results_o", results}};
+    const auto of_lane = [](const std::string& vector, std::uint64_t bits) {
+      return fmt::format("{0}[lane*{1}+:{1}]", vector, bits);
+    };
+    Connections pins{{"valid_i", of_lane(group.valid, 1)},
+                     {"token_i", of_lane(group.data, shape.bits)},
+                     {"results_o", of_lane(results, 64 * count)}};
     for (const auto& [constant, port] : logic.constant_ports)
       pins.emplace_back(port, net_.constant(constant));
-    net_.instantiate(module, {{"LANES", std::to_string(shape.lanes())}}, "u_" + name, pins);
+    net_.instantiate_lanes(module, shape.lanes(), "g_" + name, pins);
     return results;
   }
 

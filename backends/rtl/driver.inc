@@ -46,6 +46,8 @@ class VerilatedDriver final : public gfsim::rtl::Driver {
     Verilated::threadContextp(&context_);
     file_.receiver = std::move(write);
     design_->trace(&waves_, 99);
+    waves_.set_time_unit("100ps");
+    waves_.set_time_resolution("100ps");
     waves_.open("waves");
   }
 

@@ -76,7 +76,7 @@ class ExpressionWriter {
     const std::string input = names_.claim(fmt::format("{}_n{}", node.name, index));
     const char* comma = inputs.empty() ? "" : ",";
     inputs += fmt::format("{}\n      input logic [{}:0] {}", comma, node.field.width - 1, input);
-    arguments += fmt::format("{}\n            token.{}", comma, member_of(layout_.at(node.name), node.value));
+    arguments += fmt::format("{}\n        token.{}", comma, member_of(layout_.at(node.name), node.value));
     return "64'(" + input + ")";
   }
 
@@ -99,26 +99,22 @@ ExpressionModule expression_module(const std::string& module, const Expression& 
                                    const Layout& layout, const std::string& type) {
   const ExpressionWriter writer(expression, layout);
   const std::string text = fmt::format(
-      R"({0}module {1} #(
-    parameter int LANES = 1
-) (
-{2}    input logic [LANES-1:0] valid_i,
-    input logic [LANES*{3}-1:0] tokens_i,
-    output logic [LANES*{4}-1:0] results_o
+      R"({0}module {1} (
+{2}    input logic valid_i,
+    input logic [{3}-1:0] token_i,
+    output logic [{4}-1:0] results_o
 );
   function automatic logic [{4}-1:0] evaluate({5});
 {6}{7}  endfunction
 
   {8} token;
   logic unused_fields;
+  assign token = token_i;
   assign unused_fields = ^token;
-  always_comb
-    for (int lane = 0; lane < LANES; lane++) begin
-      token = tokens_i[lane*{3}+:{3}];
-      results_o[lane*{4}+:{4}] = 0;
-      if (valid_i[lane])
-        results_o[lane*{4}+:{4}] = evaluate({9});
-    end
+  always_comb begin
+    results_o = 0;
+    if (valid_i) results_o = evaluate({9});
+  end
 endmodule
 )",
       generated_banner, module, writer.ports, wire_bits(layout.bits()), 64 * expression.results.size(),

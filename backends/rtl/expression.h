@@ -7,7 +7,7 @@
 namespace gfsim::rtl {
 
 struct ExpressionModule {
-  // Its parameter is LANES, and its ports are valid_i, tokens_i, results_o and one for each constant.
+  // Its ports are valid_i, token_i, results_o and one for each constant.
   SourceFile file;
   ByName<std::string> constant_ports;  // by the constant's name in the graph
 };

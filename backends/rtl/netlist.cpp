@@ -73,6 +73,12 @@ void Netlist::instantiate(const std::string& module, const Connections& paramete
   body_ += instance_text(module, parameters, names_.claim(name), pins);
 }
 
+void Netlist::instantiate_lanes(const std::string& module, std::uint64_t lanes, const std::string& name,
+                                const Connections& pins) {
+  body_ += fmt::format("  for (genvar lane = 0; lane < {}; lane++) begin : {}\n{}  end\n", lanes,
+                       names_.claim(name), instance_text(module, {}, "u_lane", pins));
+}
+
 void Netlist::leave_unused(const std::string& signal) { assign(wire("unused_" + signal, 1), "^" + signal); }
 
 SourceFile Netlist::finish() {

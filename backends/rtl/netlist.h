@@ -29,6 +29,9 @@ class Netlist {
   void assign(const std::string& target, const std::string& value);
   void instantiate(const std::string& module, const Connections& parameters, const std::string& name,
                    const Connections& pins);
+  // An instance for each value of `lane`, which the pins may use.
+  void instantiate_lanes(const std::string& module, std::uint64_t lanes, const std::string& name,
+                         const Connections& pins);
   // Tells lint that not all of a signal is read, on purpose.
   void leave_unused(const std::string& signal);
 

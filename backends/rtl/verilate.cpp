@@ -103,10 +103,15 @@ std::string run_verilator(const Arguments& arguments, const std::string& folder)
   return run_tool(joined({"verilator"}, arguments), folder, "verilator");
 }
 
-// Compiles `sources` as one unit, which reads Verilator's headers only once.
-void compile_together(const Arguments& sources, const Arguments& arguments, const std::string& folder) {
-  SourceFile unit{"unit.cpp", ""};
-  for (const std::string& source : sources) unit.text += "#include \"" + source + "\"\n";
+std::string includes_of(const Arguments& sources) {
+  std::string text;
+  for (const std::string& source : sources) text += "#include \"" + source + "\"\n";
+  return text;
+}
+
+// Everything is compiled as one unit, which reads Verilator's headers only once.
+void compile_unit(const std::string& text, const Arguments& arguments, const std::string& folder) {
+  const SourceFile unit{"unit.cpp", text};
   write_files(folder, {unit});
   const std::string root(trimmed(run_verilator({"--getenv", "VERILATOR_ROOT"}, folder)));
   const Arguments inputs{"-I", root + "/include", "-I",     root + "/include/vltstd",
@@ -123,17 +128,23 @@ std::string runtime_path() {
   for (const std::string& word : joined(sources, flags)) key.add(word);
   const CacheEntry entry =
       find_or_build({"rtl", key.finish(), "Verilator's runtime", {runtime_object}},
-                    [&](const std::string& folder) { compile_together(sources, flags, folder); });
+                    [&](const std::string& folder) { compile_unit(includes_of(sources), flags, folder); });
   return entry.directory + "/" + runtime_object;
 }
 
-Arguments verilated_sources(const std::string& folder) {
-  Arguments sources;
+// Start-up and tracing are most of the code and little of the time, so they are not optimized.
+std::string design_unit(const std::string& folder) {
+  Arguments hot, cold;
   for (const auto& item : std::filesystem::directory_iterator(folder + "/made")) {
-    if (item.path().extension() == ".cpp") sources.push_back(item.path().filename());
+    const std::string name = item.path().filename();
+    const bool is_cold =
+        name.ends_with("__Slow.cpp") || name.starts_with("Vharness__Trace") || name == "Vharness__Syms.cpp";
+    if (name.ends_with(".cpp")) (is_cold ? cold : hot).push_back(name);
   }
-  std::ranges::sort(sources);
-  return joined(sources, {driver_source});
+  std::ranges::sort(hot);
+  std::ranges::sort(cold);
+  return includes_of(joined(hot, {driver_source})) +
+         "#pragma GCC optimize(\"O0\")\n#pragma clang optimize off\n" + includes_of(cold);
 }
 
 }  // namespace
@@ -167,10 +178,10 @@ Verilated verilate(const Graph& graph, const Design& design, const Options& opti
 
   const CacheEntry entry = find_or_build(build, [&](const std::string& folder) {
     if (options.on_note && find_program("verilator"))
-      options.on_note("building " + build.description + " with Verilator; later runs take it from the cache");
+      options.on_note("Verilator is building " + build.description + "; later runs take it from the cache");
     write_files(folder, files);
     run_verilator(verilating, folder);
-    compile_together(verilated_sources(folder), joined(linking, {runtime_path()}), folder);
+    compile_unit(design_unit(folder), joined(linking, {runtime_path()}), folder);
   });
   void* make = load_symbol(entry.directory + "/" + design_library, "gfsim_make_driver");
   return {{"rtl", build.key, entry.hit ? "hit" : "miss"}, reinterpret_cast<MakeDriver>(make)};

@@ -118,8 +118,9 @@ module gfsim_issue #(
     logic [OUT_RATE*IN_BITS-1:0] staged;
     logic [OUT_RATE*Waits-1:0] pending;
     logic [31:0] needed;
-    logic listed, unused_busy;
+    logic listed, unused_busy, unused_room;
 
+    assign unused_room = ^room;
     assign in_ready_o[port*IN_RATE+:IN_RATE] = IN_RATE'(room);
     gfsim_sim_queue #(
         .BITS(IN_BITS),

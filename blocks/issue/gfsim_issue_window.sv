@@ -18,7 +18,7 @@ module gfsim_issue_window #(
     input  logic                                  rst_ni,
     input  logic [               TAG_WAKEUPS-1:0] tag_valid_i,
     input  logic [      TAG_WAKEUPS*TAG_BITS-1:0] tag_i,
-    input  logic [            TICKET_WAKEUPS-1:0] ticket_valid_i,
+    input  logic [            TICKET_WAKEUPS-1:0] ticket_valid_i,  // one for each completed token
     input  logic [TICKET_WAKEUPS*TICKET_BITS-1:0] ticket_i,
     input  logic [                      RATE-1:0] enter_valid_i,
     output logic [                      RATE-1:0] enter_ready_o,
@@ -31,6 +31,7 @@ module gfsim_issue_window #(
     output logic [                          31:0] left_o
 );
   localparam int Waits = AFTER + NEEDS;
+  localparam int ListBits = (NEEDS - 1) * NEEDS_STRIDE + TAG_BITS;
   localparam int SlotBits = ENTRIES > 1 ? $clog2(ENTRIES) : 1;
   localparam int CountBits = $clog2(ENTRIES + 1);
   localparam int TicketMask = (1 << (TICKET_BITS - 1)) - 1;
@@ -49,24 +50,36 @@ module gfsim_issue_window #(
   assign entered_o = entering;
   assign left_o = issuing;
 
-  // Wakeup.
+  // Wakeup: every entry compares what it waits for with the broadcast.
+  logic [BITS-1:0] waiter;
+  logic [NEEDS-1:0] met_needs;
+  logic [AFTER-1:0] met_after;
+  logic unused_payload;
+
+  function automatic logic [NEEDS-1:0] met_by(input logic [TAG_BITS-1:0] tag, input logic [ListBits-1:0] needs);
+    for (int n = 0; n < NEEDS; n++) met_by[n] = ((needs[n*NEEDS_STRIDE+:TAG_BITS] ^ tag) & TAG_BITS'(TAG_MASK)) == 0;
+  endfunction
+
+  assign unused_payload = ^waiter;
   always_comb begin
     pending_d = pending_q;
+    waiter = 0;
+    met_needs = 0;
+    met_after = 0;
     back = '0;
-    for (int w = 0; w < TAG_WAKEUPS; w++)
-      if (tag_valid_i[w])
-        for (int e = 0; e < ENTRIES; e++)
-          for (int n = 0; n < NEEDS; n++)
-            if (((token_q[e][NEEDS_OFFSET+n*NEEDS_STRIDE+:TAG_BITS] ^ tag_i[w*TAG_BITS+:TAG_BITS]) &
-                 TAG_BITS'(TAG_MASK)) == 0)
-              pending_d[e*Waits+n] = 1'b0;
-    for (int w = 0; w < TICKET_WAKEUPS; w++)
-      if (ticket_valid_i[w])
-        for (int e = 0; e < ENTRIES; e++) begin
-          back = (32'(token_q[e][TICKET_OFFSET+:TICKET_BITS]) - 32'(ticket_i[w*TICKET_BITS+:TICKET_BITS]) - 1) &
-              TicketMask;
-          pending_d[e*Waits+NEEDS+:AFTER] = pending_d[e*Waits+NEEDS+:AFTER] & ~(AFTER'(1) << back);
+    if (|ticket_valid_i)
+      for (int e = 0; e < ENTRIES; e++) begin
+        waiter = token_q[e];
+        met_needs = 0;
+        met_after = 0;
+        for (int w = 0; w < TAG_WAKEUPS; w++)
+          if (tag_valid_i[w]) met_needs |= met_by(tag_i[w*TAG_BITS+:TAG_BITS], waiter[NEEDS_OFFSET+:ListBits]);
+        for (int w = 0; w < TICKET_WAKEUPS; w++) begin
+          back = 32'(waiter[TICKET_OFFSET+:TICKET_BITS]) - 32'(ticket_i[w*TICKET_BITS+:TICKET_BITS]) - 1;
+          met_after |= AFTER'(ticket_valid_i[w]) << (back & TicketMask);
         end
+        pending_d[e*Waits+:Waits] &= ~{met_after, met_needs};
+      end
     for (int lane = 0; lane < RATE; lane++)
       if (lane < entering)
         for (int e = 0; e < ENTRIES; e++)

@@ -57,7 +57,13 @@ module gfsim_rename #(
   logic [Writes-1:0] current;
   logic [Writes*TagBits-1:0] keys, tags, displaced;
 
-  logic [IN_BITS-1:0] token;
+  // Which elements of the tokens' lists are replaced, and the tags that replace their reads.
+  logic [Writes-1:0] is_write;
+  logic [Width*READS_COUNT-1:0] is_read;
+  logic [Width*READS_COUNT*TagBits-1:0] reads;
+
+  logic [READS_COUNT*TagBits-1:0] found;
+  logic [WRITES_COUNT*TagBits-1:0] freed;
   logic [TagBits-1:0] key, tag;
   logic [63:0] run_length;
   logic [31:0] releases, renames, wanted, kept, id, chunk;
@@ -74,7 +80,12 @@ module gfsim_rename #(
                                                    input logic [Writes*TagBits-1:0] written_tags);
     forwarded = stored;
     for (int n = 0; n < Writes; n++)
-      if (valid[n] && written_keys[n*TagBits+:TagBits] == of) forwarded = written_tags[n*TagBits+:TagBits];
+      forwarded = valid[n] && written_keys[n*TagBits+:TagBits] == of ? written_tags[n*TagBits+:TagBits] : forwarded;
+  endfunction
+
+  function automatic logic [Writes-1:0] writes_of(input logic [TagBits-1:0] of,
+                                                  input logic [Writes*TagBits-1:0] written_keys);
+    for (int n = 0; n < Writes; n++) writes_of[n] = written_keys[n*TagBits+:TagBits] == of;
   endfunction
 
   assign released_ready_o = '1;
@@ -94,12 +105,15 @@ module gfsim_rename #(
     generation_d = generation_q;
     in_ready_o = 0;
     out_valid_o = 0;
-    out_data_o = 0;
+    is_write = 0;
+    is_read = 0;
+    reads = 0;
     current = 0;
     keys = 0;
     tags = 0;
     displaced = 0;
-    token = 0;
+    found = 0;
+    freed = 0;
     {key, tag, listed, bad_key} = '0;
     {tags_entered_o, tags_left_o} = '0;
     {renames, wanted} = '0;
@@ -108,22 +122,21 @@ module gfsim_rename #(
 
     if (releases != 0)
       for (int n = 0; n < ENTRIES; n++)
-        if (n < releases)
-          for (int w = 0; w < WRITES_COUNT; w++) begin
-            tag = displaced_q[entry(oldest_q, n)][w*TagBits+:TagBits];
-            if (tag != 0) begin
-              taken_d[32'(tag[TagBits-2:0])-1] = 1'b0;
+        if (n < releases) begin
+          freed = displaced_q[entry(oldest_q, n)];
+          for (int w = 0; w < WRITES_COUNT; w++)
+            if (freed[w*TagBits+:TagBits] != 0) begin
+              taken_d[32'(freed[w*TagBits+:TagBits-1])-1] = 1'b0;
               tags_left_o = tags_left_o + 1;
             end
-          end
+        end
 
     moving = 1'b1;
     for (int lane = 0; lane < Width; lane++)
       if (moving && in_valid_i[lane]) begin
-        token = in_data_i[lane*IN_BITS+:IN_BITS];
         wanted = '0;
         for (int w = 0; w < WRITES_COUNT; w++)
-          if (wanted == w && token[WRITES_OFFSET+w*Stride+:TagBits] != 0) wanted = w + 1;
+          wanted += 32'(wanted == w && in_data_i[lane*IN_BITS+WRITES_OFFSET+w*Stride+:TagBits] != 0);
         moving = out_ready_i[lane] && 32'(in_flight_q) - releases + lane < ENTRIES &&
             32'(held_q) - tags_left_o + tags_entered_o + wanted <= TAGS;
 
@@ -131,33 +144,34 @@ module gfsim_rename #(
           // Reads of keys that were never written are dropped, and the rest close up.
           listed = 1'b1;
           kept = '0;
+          found = 0;
           for (int r = 0; r < READS_COUNT; r++) begin
             key = in_data_i[lane*IN_BITS+READS_OFFSET+r*Stride+:TagBits];
             listed = listed && key != 0;
+            is_read[lane*READS_COUNT+r] = listed;
             if (listed) begin
               bad_key = bad_key || 32'(key) > TAGS;
               tag = forwarded(key, mapped_q[32'(key)-1] ? tag_of_q[32'(key)-1] : '0, current, keys, tags);
-              token[READS_OFFSET+r*Stride+:TagBits] = '0;
-              for (int place = 0; place <= r; place++)
-                if (place == kept) token[READS_OFFSET+place*Stride+:TagBits] = tag;
+              found |= (READS_COUNT * TagBits)'(tag) << (kept * TagBits);
               kept = kept + 32'(tag != 0);
             end
           end
+          reads[lane*READS_COUNT*TagBits+:READS_COUNT*TagBits] = found;
 
           for (int w = 0; w < WRITES_COUNT; w++)
             if (w < wanted) begin
-              for (int n = Chunks - 1; n >= 0; n--) if (!(&taken_d[n*Chunk+:Chunk])) chunk = n;
-              for (int n = Chunk - 1; n >= 0; n--) if (!taken_d[chunk*Chunk+n]) id = chunk * Chunk + n;
+              for (int n = Chunks - 1; n >= 0; n--) chunk = &taken_d[n*Chunk+:Chunk] ? chunk : n;
+              for (int n = Chunk - 1; n >= 0; n--) id = taken_d[chunk*Chunk+n] ? id : chunk * Chunk + n;
               tag = {GENERATIONS == Alternate && generation_d[id], (TagBits - 1)'(id + 1)};
               taken_d[id] = 1'b1;
               generation_d[id] = !generation_d[id];
 
-              key = token[WRITES_OFFSET+w*Stride+:TagBits];
+              key = in_data_i[lane*IN_BITS+WRITES_OFFSET+w*Stride+:TagBits];
               bad_key = bad_key || 32'(key) > TAGS;
-              token[WRITES_OFFSET+w*Stride+:TagBits] = tag;
+              is_write[lane*WRITES_COUNT+w] = 1'b1;
               displaced[(lane*WRITES_COUNT+w)*TagBits+:TagBits] =
                   forwarded(key, mapped_q[32'(key)-1] ? tag_of_q[32'(key)-1] : '0, current, keys, tags);
-              for (int n = 0; n < Writes; n++) if (keys[n*TagBits+:TagBits] == key) current[n] = 1'b0;
+              current &= ~writes_of(key, keys);
               current[lane*WRITES_COUNT+w] = 1'b1;
               keys[(lane*WRITES_COUNT+w)*TagBits+:TagBits] = key;
               tags[(lane*WRITES_COUNT+w)*TagBits+:TagBits] = tag;
@@ -167,8 +181,20 @@ module gfsim_rename #(
           renames = lane + 1;
           in_ready_o[lane] = 1'b1;
           out_valid_o[lane] = 1'b1;
-          out_data_o[lane*IN_BITS+:IN_BITS] = token;
         end
+      end
+  end
+
+  always_comb begin
+    out_data_o = (OUT_RATE * IN_BITS)'(in_data_i[Width*IN_BITS-1:0]);
+    for (int lane = 0; lane < Width; lane++)
+      if (out_valid_o[lane]) begin
+        for (int r = 0; r < READS_COUNT; r++)
+          if (is_read[lane*READS_COUNT+r])
+            out_data_o[lane*IN_BITS+READS_OFFSET+r*Stride+:TagBits] = reads[(lane*READS_COUNT+r)*TagBits+:TagBits];
+        for (int w = 0; w < WRITES_COUNT; w++)
+          if (is_write[lane*WRITES_COUNT+w])
+            out_data_o[lane*IN_BITS+WRITES_OFFSET+w*Stride+:TagBits] = tags[(lane*WRITES_COUNT+w)*TagBits+:TagBits];
       end
   end
 

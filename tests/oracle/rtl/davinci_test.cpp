@@ -1,0 +1,89 @@
+#include "backends/rtl/backend.h"
+#include "oracle/rtl_report.h"
+#include "tests/harness/files.h"
+#include "tests/topologies/runs.h"
+
+namespace gfsim::test {
+namespace {
+
+davinci::Config four_wide(const std::string& semantics) {
+  davinci::Config config = davinci::Config::load(source_dir() / "configs/davinci4.toml");
+  config.set("model.semantics=" + semantics);
+  return config;
+}
+
+pto::Trace trace_from(const std::string& text) {
+  return pto::load_trace(*pto::open_trace_text(text, "trace"));
+}
+
+// Returns the cycles that the RTL took.
+Time require_lockstep(const davinci::Config& config, const pto::Trace& trace, bool optimized = true) {
+  const oracle::RtlCheck check = oracle::check_rtl(config, trace, {.rtl = {.optimized = optimized}});
+  INFO(oracle::rtl_check_text(check, ""));
+  REQUIRE(check.matches());
+  REQUIRE(check.comparison.has_value());
+  CHECK(check.transfers > 10 * check.comparison->sides[0].records);
+  return check.comparison->sides[0].cycles;
+}
+
+}  // namespace
+
+TEST_CASE("DavinciOO's RTL keeps step on generated kernels, under both semantics", "[slow]") {
+  for (const char* semantics : {"standard", "frozen"}) {
+    CAPTURE(semantics);
+    CHECK(require_lockstep(four_wide(semantics), pto::load_trace(source_dir() / "traces/softmax.pto")) ==
+          452);
+    for (std::uint64_t seed = 0; seed < 3; ++seed)
+      require_lockstep(four_wide(semantics), trace_from(random_trace(seed, 500)));
+    require_lockstep(four_wide(semantics),
+                     trace_from(pto::generate_trace({.kernel = "softmax", .blocks = 3})));
+  }
+}
+
+TEST_CASE("DavinciOO's RTL takes the expected cycles on the shorter real traces", "[slow]") {
+  REQUIRE_SHARED_DATA();
+  std::size_t cases = 0;
+  for (const SharedCase& known : shared_cases()) {
+    if (known.config_name != "w4" || known.standard_cycles > 30'000) continue;
+    CAPTURE(known.name);
+    const pto::Trace trace = pto::load_trace(known.trace);
+    CHECK(require_lockstep(four_wide("standard"), trace) == known.standard_cycles);
+    CHECK(require_lockstep(four_wide("frozen"), trace) == known.frozen_cycles);
+    ++cases;
+  }
+  CHECK(cases >= 10);
+}
+
+TEST_CASE("DavinciOO's RTL keeps step under random configs", "[slow]") {
+  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+    CAPTURE(seed);
+    davinci::Config config = random_config(seed);
+    if (seed == 2) config.set("model.semantics=frozen");
+    if (seed == 3) config.set("model.price_policy=sized-v1");
+    require_lockstep(config, trace_from(random_trace(seed, 200)), false);
+  }
+}
+
+TEST_CASE("the RTL alone gives the model's timestamps and statistics", "[slow]") {
+  const std::string trace = random_trace(2, 400);
+  const TimedRun model = timed_run(four_wide("standard"), trace);
+  const TimedRun hardware = timed_run(four_wide("standard"), trace, rtl::choice());
+  CHECK(hardware.result.backend.name == "rtl");
+  CHECK(hardware.timeline.cores == model.timeline.cores);
+  CHECK(hardware.result.cores == model.result.cores);
+}
+
+TEST_CASE("a price reaches the RTL with no new build", "[slow]") {
+  const pto::Trace trace = pto::load_trace(source_dir() / "traces/softmax.pto");
+  davinci::Config config = four_wide("standard");
+  const oracle::RtlCheck before = oracle::check_rtl(config, trace);
+  config.set("tma_cost.bandwidth_bytes_per_cycle=100");
+  config.set("vec_cost.unknown_latency=0");
+  const oracle::RtlCheck after = oracle::check_rtl(config, trace);
+  CHECK(after.matches());
+  CHECK(after.cycles > before.cycles);
+  CHECK(after.build.cache == "hit");
+  CHECK(after.build.build_key == before.build.build_key);
+}
+
+}  // namespace gfsim::test
