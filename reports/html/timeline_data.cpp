@@ -109,7 +109,9 @@ std::vector<InstructionChunk> chunks_in_time_order(std::span<const SelectedCore>
     for (std::uint32_t first = core.first; first < core.last; first += chunk_instructions)
       chunks.push_back({&core.core, first, std::min(core.last, first + chunk_instructions)});
   }
-  std::ranges::stable_sort(chunks, {}, first_alloc);
+  std::ranges::sort(chunks, {}, [](const InstructionChunk& chunk) {
+    return std::tuple(first_alloc(chunk), chunk.core->block, chunk.first);
+  });
   return chunks;
 }
 
