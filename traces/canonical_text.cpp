@@ -22,7 +22,7 @@ void append_canonical(std::string& out, std::string_view text) {
     const auto special =
         std::ranges::find_if(text, [](unsigned char c) { return c < ' ' || c == '"' || c == '\\'; });
     const auto plain = static_cast<std::size_t>(special - text.begin());
-    out.append(text.data(), plain);
+    out += text.substr(0, plain);
     if (special == text.end()) break;
     const std::size_t known = escaped.find(*special);
     out +=

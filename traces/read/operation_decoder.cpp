@@ -84,7 +84,7 @@ std::uint64_t as_address(Json value) {
   std::uint64_t hex = 0, decimal = 0;
   const auto as_hex = std::from_chars(text.data() + (prefixed ? 2 : 0), last, hex, 16);
   if (!prefixed) {
-    const auto as_decimal = std::from_chars(text.data(), last, decimal);
+    const auto as_decimal = std::from_chars(text.data(), text.data() + text.size(), decimal);
     if (as_decimal.ec == std::errc() && as_decimal.ptr == last && decimal > 9) {
       throw FieldError(fmt::format(
           R"("{0}" could be decimal {0} (0x{0:x}) or hex 0x{0} ({1}); write "0x{0:x}" or "0x{0}")", decimal,

@@ -44,7 +44,8 @@ RecordAssembler::Frame* RecordAssembler::find_frame(const RecordPieces& pieces) 
 void RecordAssembler::cut_out_operands(std::string_view piece) {
   for (auto close = piece.find('}'); close != piece.npos; close = piece.find('}')) {
     const auto* const open = static_cast<const char*>(memrchr(piece.data(), '{', close));
-    frame_text_ += std::string_view(piece.data(), open != nullptr ? open : piece.data() + close + 1);
+    frame_text_ +=
+        piece.substr(0, open != nullptr ? static_cast<std::size_t>(open - piece.data()) : close + 1);
     if (open != nullptr) {
       frame_text_ += operand_gap;
       ++gap_count_;

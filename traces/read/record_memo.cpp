@@ -114,7 +114,7 @@ inline void RecordMemo::cut_at_labels(std::string_view text) {
   pieces_ = {};
   const char* start = text.data();
   for (std::size_t i = 0; i < count; ++i) {
-    pieces_[i] = {start, labels_[i]->digits.data()};
+    pieces_[i] = {start, static_cast<std::size_t>(labels_[i]->digits.data() - start)};
     start = labels_[i]->digits.data() + labels_[i]->digits.size();
   }
   pieces_[count] = {start, text.data() + text.size()};
