@@ -3,6 +3,9 @@ function(gfsim_warnings target)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # GCC 12 reports overlaps that cannot happen in std::string concatenation (its bug 105329).
     target_compile_options(${target} PRIVATE -Wno-restrict)
+  else()
+    # Clang 19 blames callers of std::stable_sort for a deprecated call inside libstdc++ 12.
+    target_compile_options(${target} PRIVATE -Wno-deprecated-declarations)
   endif()
   if(GFSIM_WERROR)
     target_compile_options(${target} PRIVATE -Werror)
