@@ -60,6 +60,9 @@ class CommandLine {
     }
     const CLI::App* chosen = &app_;
     while (!chosen->get_subcommands().empty()) chosen = chosen->get_subcommands().front();
+    if (const auto& early = chosen->get_parent()->parse_order(); !early.empty()) {
+      throw Error("put " + early.front()->get_name() + " after '" + chosen->get_name() + "'");
+    }
     Command& command = *instances_.at(chosen);
     for (const CLI::Option* option : chosen->parse_order()) command.given.insert(option->get_name());
     return command.run();

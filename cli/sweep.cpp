@@ -23,8 +23,9 @@ class SweepCommand final : public Command {
                 "A key's values: 32,64,128 or 1..4 or 16..256:16 or 16..256:x2; may be repeated"},
                {"--sample", &sample_, "N", "Run only so many points, drawn at random"},
                {"--seed", &seed_, "N", "The seed of the sample; 1 unless given"},
-               {"plan,--plan", &plan_path_, "FILE",
-                "A TOML file that describes the sweep; options go over it"}} +
+               {"--plan", &plan_path_, "FILE", "A TOML file that describes the sweep; options go over it"},
+               {"files", &files_, "FILE",
+                "A plan that is called .toml, and more traces, as from --trace *.pto"}} +
            results_.options() +
            Options{{"-j,--jobs,--threads", &threads_, "N", "Threads; one for each processor unless given"},
                    backend_option(backend_),
@@ -73,12 +74,17 @@ class SweepCommand final : public Command {
   }
 
   sweep::Plan read_plan() const {
-    sweep::Plan plan = plan_path_.empty() ? sweep::Plan() : sweep::Plan::load(plan_path_);
+    std::vector<std::string> plans, traces = traces_;
+    if (!plan_path_.empty()) plans.push_back(plan_path_);
+    for (const std::string& file : files_) (file.ends_with(".toml") ? plans : traces).push_back(file);
+    if (plans.size() > 1)
+      throw Error(plans[0] + " and " + plans[1] + " are both plans; give a config with --config");
+    sweep::Plan plan = plans.empty() ? sweep::Plan() : sweep::Plan::load(plans[0]);
     if (!config_.name.empty()) plan.config_path = config_.path();
     for (const std::string& assignment : config_.assignments) {
-      for_option("--set", [&] { davinci::Config().set(plan.assignments.emplace_back(assignment)); });
+      for_option("--set", [&] { plan.fix(assignment); });
     }
-    for (const std::string& trace : traces_) plan.add_trace(trace);
+    for (const std::string& trace : traces) plan.add_trace(trace);
     for_option("--vary", [&] { plan.override_axes({axes_.begin(), axes_.end()}); });
     if (sample_ != not_given) plan.sample.points = sample_;
     if (seed_ != not_given) plan.sample.seed = seed_;
@@ -98,12 +104,14 @@ class SweepCommand final : public Command {
   sweep::Outcomes run_here(const sweep::Workload& workload, sweep::Shard shard) {
     Progress progress;
     resume_from_ = sweep::journal_path(results_.csv_path(), workload.identity(), shard);
-    return sweep::run(workload, {.backend = backend_named(backend_),
-                                 .threads = threads(),
-                                 .shard = shard,
-                                 .journal = resume_from_,
-                                 .on_progress = show_on(progress, "rows"),
-                                 .on_note = note});
+    const bool is_default = backend_ == backend_names().front();
+    return sweep::run(workload,
+                      {.backend = is_default ? sweep::thrifty_default_backend() : backend_named(backend_),
+                       .threads = threads(),
+                       .shard = shard,
+                       .journal = resume_from_,
+                       .on_progress = show_on(progress, "rows"),
+                       .on_note = note});
   }
 
   sweep::Outcomes run_on_slurm(const sweep::Workload& workload) {
@@ -128,7 +136,7 @@ class SweepCommand final : public Command {
 
   ConfigOptions config_;
   SweepResults results_;
-  std::vector<std::string> traces_, axes_, sbatch_;
+  std::vector<std::string> traces_, files_, axes_, sbatch_;
   std::string plan_path_, backend_, shard_;
   std::uint64_t sample_ = not_given, seed_ = not_given, threads_ = not_given, shards_ = not_given;
   bool slurm_ = false;

@@ -83,6 +83,12 @@ void Plan::add_trace(const std::string& name, const std::string& folder) {
   trace_paths.push_back(path);
 }
 
+void Plan::fix(const std::string& assignment) {
+  const davinci::Config changed = davinci::Config().with(assignment);
+  std::erase_if(axes, [&](const Axis& axis) { return changed.given(axis.spec().key); });
+  assignments.push_back(assignment);
+}
+
 void Plan::override_axes(const std::vector<Axis>& more) {
   std::vector<bool> replaceable(axes.size(), true);
   for (const Axis& axis : more) {

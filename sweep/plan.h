@@ -11,6 +11,8 @@ struct Plan {
 
   // `name` is a path from `folder`, - for standard input, or the bare name of a shipped trace.
   void add_trace(const std::string& name, const std::string& folder = "");
+  // Sets a key, as in "rob.entries=128", and no longer varies it.
+  void fix(const std::string& assignment);
   // Each of `more` takes the place of the plan's axis of the same key, or else comes last.
   void override_axes(const std::vector<Axis>& more);
   // Reads the config.

@@ -2,12 +2,23 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <mutex>
 
+#include "backends/jit.h"
 #include "support/text.h"
 #include "sweep/journal.h"
 
 namespace gfsim::sweep {
+
+BackendChoice thrifty_default_backend() {
+  constexpr int first_searches = 4, earned_by_a_find = 4;
+  return [searches = std::make_shared<std::atomic<int>>(first_searches)](const FrozenGraph& graph) {
+    const std::optional<Backend> found = *searches > 0 ? find_specialized(graph) : std::nullopt;
+    if (*searches > 0) *searches += found ? earned_by_a_find : -1;
+    return found ? *found : prebuilt(graph);
+  };
+}
 
 Outcomes run(const Workload& workload, const RunOptions& options) {
   Outcomes outcomes(workload.study().rows());

@@ -6,6 +6,10 @@
 
 namespace gfsim::sweep {
 
+// Like default_backend, but it stops looking for a specialization while hardly any point has one: a search
+// takes longer than elaborating does.
+BackendChoice thrifty_default_backend();
+
 struct RunOptions {
   BackendChoice backend = prebuilt;
   unsigned threads = usable_processors();

@@ -49,9 +49,17 @@ rob.entries = 0.5
   CHECK(scratch.read("filed.csv") == scratch.read("typed.csv"));
   CHECK_THAT(scratch.shell("gfsim sweep study/plan.toml --vary rob.entries=7").out,
              has("2 points on 1 trace"));
+  CHECK_THAT(scratch.shell("gfsim sweep study/plan.toml --set vec.count=3").out, has("4 points on 1 trace"));
   scratch.write("typo.toml", "\nsampel = 3\n");
   CHECK_THAT(scratch.shell("gfsim sweep typo.toml").err,
              has("typo.toml:2: unknown key 'sampel'; did you mean 'sample'"));
+}
+
+TEST_CASE("a shell's pattern may name a sweep's traces") {
+  const Outcome outcome = Scratch().shell(
+      "for name in a b c; do gfsim trace gen softmax -o $name.pto; done; gfsim sweep --trace *.pto --vary "
+      "vec.count=1,2");
+  CHECK_THAT(outcome.out, has("2 points on 3 traces: 6 rows ok"));
 }
 
 TEST_CASE("a killed sweep resumes, and leaves only the file of a plain one", "[slow]") {
@@ -93,6 +101,7 @@ TEST_CASE("a sweep that is asked wrongly says why and writes nothing") {
            {"--csv-out out.csv --trace missing.pto", "missing.pto"},
            {"--csv-out out.csv --shards 4", "need --slurm"},
            {"--csv-out out.csv --sample 0", "1 or more"},
+           {"--csv-out out.csv merge 1.csv", "after 'merge'"},
            {"--shard 1/2", "needs --csv-out"},
            {"--costs costs.toml --csv-out costs.toml", "is an input"}}) {
     const Outcome outcome = scratch.shell("gfsim sweep --trace softmax.pto --vary vec.count=1,2 " + options);
