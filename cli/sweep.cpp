@@ -41,8 +41,8 @@ class SweepCommand final : public Command {
     sweep::Plan plan = read_plan();
     const sweep::Shard shard = shard_.empty() ? sweep::Shard() : sweep::Shard::parse(shard_);
     const sweep::Study study = plan.study();
-    for (const auto& notes : {plan.criteria.check(study), study.notes()}) std::ranges::for_each(notes, note);
     results_.open(plan);
+    for (const auto& notes : {plan.criteria.check(study), study.notes()}) std::ranges::for_each(notes, note);
     const sweep::Workload workload(study, plan.trace_paths, threads());
     std::ranges::for_each(workload.notes(), note);
 
