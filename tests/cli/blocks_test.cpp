@@ -33,4 +33,18 @@ TEST_CASE("the manual's page on blocks is what the BlockSpecs say") {
   CHECK(Scratch().shell("gfsim blocks --markdown").out == read_file(source_dir() / "docs/blocks.md"));
 }
 
+TEST_CASE("every example can be saved, and runs to its end on generated tokens") {
+  const std::string name = GENERATE("first_pipeline", "banked_memory", "clock_bridge", "task_scheduler");
+  const Outcome outcome =
+      Scratch().shell("gfsim graph --example " + name + " -o graph.json && gfsim run --graph graph.json");
+  CAPTURE(name, outcome.err);
+  CHECK(outcome.status == 0);
+}
+
+TEST_CASE("an example does not go with a config") {
+  const Outcome outcome = Scratch().shell("gfsim graph --example clock_bridge --config davinci4.toml");
+  CHECK(outcome.status == 2);
+  CHECK_THAT(outcome.err, has("give one of --example, --config and --graph"));
+}
+
 }  // namespace gfsim::test
