@@ -190,7 +190,7 @@ Analysis analyze(const Study& study, const Outcomes& outcomes, const Criteria& c
     if (!analysis.ranked.empty()) analysis.effects.push_back(effect_of(study.space, axis, analysis.ranked));
     if (is_hardware(study.space.axes()[axis].spec())) reversals.search(axis);
   }
-  std::ranges::stable_sort(analysis.effects, std::greater(), &KeyEffect::spread);
+  std::ranges::sort(analysis.effects, {}, [](const KeyEffect& e) { return std::pair(-e.spread, e.axis); });
   if (!criteria.costs.empty()) analysis.pareto_front = pareto_front(analysis.ranked);
   if (criteria.within) choose_within(study, outcomes, *criteria.within, analysis);
   return analysis;

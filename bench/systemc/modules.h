@@ -15,6 +15,7 @@ using sc_core::sc_fifo_in, sc_core::sc_fifo_out, sc_core::sc_module_name;
 template <class Unit>
 struct Clocked : sc_core::sc_module {
   using SC_CURRENT_USER_MODULE = Clocked;
+  // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): units inherit it, which needs it public
   explicit Clocked(const sc_module_name& name) : sc_module(name) {
     SC_METHOD(on_edge);
     sensitive << clock.pos();

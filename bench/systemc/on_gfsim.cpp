@@ -12,7 +12,7 @@ struct Item : Payload {
 
 FrozenGraph ten_stages() {
   const System system("ten_stages");
-  const auto step = [](auto item, auto stage) {
+  const auto step = [](const auto& item, const auto& stage) {
     return item.with(&Item::value, item[&Item::value] * 3 + stage);
   };
   Stream<Item> items = source<Item>(system);

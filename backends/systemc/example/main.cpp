@@ -29,14 +29,14 @@ class Host : public sc_core::sc_module {
   void run_kernels() {
     for (std::size_t kernel = 0; kernel < kernels_.size(); ++kernel) {
       wait(1, sc_core::SC_SEC);  // a billion idle cycles, which cost nothing
-      const sc_time launched = sc_core::sc_time_stamp();
+      launched_ = sc_core::sc_time_stamp();
       access(tlm::TLM_WRITE_COMMAND, launch_register, kernel);
       wait(interrupt.posedge_event());
       const bool finished = access(tlm::TLM_READ_COMMAND, status_register) == done;
       saw_deadlock |= !finished;
       std::cout << kernels_[kernel] << (finished ? ": " : ": deadlock after ")
                 << access(tlm::TLM_READ_COMMAND, cycles_register) << " cycles, interrupt after "
-                << sc_core::sc_time_stamp() - launched << "\n";
+                << sc_core::sc_time_stamp() - launched_ << "\n";
       access(tlm::TLM_WRITE_COMMAND, acknowledge_register);
     }
   }
@@ -55,6 +55,7 @@ class Host : public sc_core::sc_module {
   }
 
   std::vector<std::string> kernels_;
+  sc_time launched_;
 };
 
 // Returns whether every kernel finished.
