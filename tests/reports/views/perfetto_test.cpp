@@ -121,6 +121,7 @@ PerfettoFile chores_in_perfetto(Word tokens, CycleRange cycles = {}, Time until 
   GraphPerfetto perfetto(out, cycles);
   perfetto.observe(bench.machine());
   std::vector<Values> chores;
+  chores.reserve(tokens);
   for (Word i = 0; i < tokens; ++i) chores.push_back({{"worker", i % 96}, {"cycles", 200}, {"key", ~i}});
   const Status status = bench.feed("in", chores).run(until);
   perfetto.finish(status == Status::paused ? until : bench.machine().active_until());
