@@ -83,11 +83,13 @@ class CommandLine {
     }
   }
 
-  CLI::App& group(const std::string& name, const CommandInfo& first_member) {
+  CLI::App& group(const std::string& name, const CommandInfo& member) {
     CLI::App*& app = by_name_[name];
     if (app == nullptr) {
-      app = app_.add_subcommand(name, "Work on a " + name + "; see `gfsim " + name + " --help`");
-      app->require_subcommand(1)->footer("Example:\n  " + first_member.example);
+      app = app_.add_subcommand(name, member.summary);
+      app->require_subcommand(1)->footer("Example:\n  " + member.example);
+    } else {
+      app->description("Work on a " + name + "; see `gfsim " + name + " --help`");
     }
     return *app;
   }

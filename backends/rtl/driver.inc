@@ -91,4 +91,6 @@ class VerilatedDriver final : public gfsim::rtl::Driver {
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] gfsim::rtl::Driver* gfsim_make_driver() { return new VerilatedDriver; }
+extern "C" [[gnu::visibility("default")]] gfsim::rtl::Driver* gfsim_make_driver() {
+  return new VerilatedDriver;
+}

@@ -25,42 +25,23 @@ constexpr const char* runtime_object = "runtime.o";
 constexpr const char* driver_source = "backends/rtl/driver.inc";
 constexpr std::size_t max_message_bytes = 4000;
 
-Arguments joined(Arguments first, const Arguments& more) {
-  first.insert(first.end(), more.begin(), more.end());
-  return first;
+Arguments joined(const std::vector<Arguments>& parts) {
+  Arguments all;
+  for (const Arguments& part : parts) all.insert(all.end(), part.begin(), part.end());
+  return all;
 }
 
 Arguments verilator_flags(const Options& options) {
   // Rolled loops and whole-vector copies make far less C++. The count is for generate loops.
-  const Arguments flags{"--cc",
-                        "--prefix",
-                        "Vharness",
-                        "--top-module",
-                        Harness::module,
-                        "--Mdir",
-                        "made",
-                        "--no-timing",
-                        "-Wno-fatal",
-                        "-Wno-lint",
-                        "-Wno-style",
-                        "--unroll-stmts",
-                        "1",
-                        "--unroll-count",
-                        "4096",
-                        "-fno-expand",
-                        "-fno-dfg",
-                        "-fno-assemble",
-                        "-fno-table",
-                        "--output-split",
-                        "0",
-                        "--output-split-cfuncs",
-                        "2000",
-                        "--x-assign",
-                        "0",
-                        "--timescale-override",
-                        "100ps/100ps"};
-  if (!options.waves) return flags;
-  return joined(flags, {"--trace", "--trace-structs", "--no-trace-params", "--trace-max-width", "4096"});
+  const Arguments target{"--cc", "--prefix", "Vharness", "--top-module", Harness::module, "--Mdir", "made"};
+  const Arguments lenience{"--no-timing", "-Wno-fatal", "-Wno-lint", "-Wno-style"};
+  const Arguments meaning{"--x-assign", "0", "--timescale-override", "100ps/100ps"};
+  // Rolled loops and whole-vector copies make far less C++. The count is for generate loops.
+  const Arguments loops{"--unroll-stmts", "1", "--unroll-count", "4096"};
+  const Arguments vectors{"-fno-expand", "-fno-dfg", "-fno-assemble", "-fno-table"};
+  const Arguments files{"--output-split", "0", "--output-split-cfuncs", "2000"};
+  const Arguments waves{"--trace", "--trace-structs", "--no-trace-params", "--trace-max-width", "4096"};
+  return joined({target, lenience, meaning, loops, vectors, files, options.waves ? waves : Arguments{}});
 }
 
 // Errors in the RTL become exceptions: see driver.inc.
@@ -100,7 +81,7 @@ std::string run_tool(const Arguments& command, const std::string& folder, std::s
 }
 
 std::string run_verilator(const Arguments& arguments, const std::string& folder) {
-  return run_tool(joined({"verilator"}, arguments), folder, "verilator");
+  return run_tool(joined({{"verilator"}, arguments}), folder, "verilator");
 }
 
 std::string includes_of(const Arguments& sources) {
@@ -116,7 +97,7 @@ void compile_unit(const std::string& text, const Arguments& arguments, const std
   const std::string root(trimmed(run_verilator({"--getenv", "VERILATOR_ROOT"}, folder)));
   const Arguments inputs{"-I", root + "/include", "-I",     root + "/include/vltstd",
                          "-I", resource_dir(),    unit.name};
-  run_tool(joined(joined(compiler_words(), compiler_flags()), joined(inputs, arguments)), folder, "g++");
+  run_tool(joined({compiler_words(), compiler_flags(), inputs, arguments}), folder, "g++");
 }
 
 // Verilator's library takes as long to compile as a design does, so all designs share one entry.
@@ -125,7 +106,7 @@ std::string runtime_path() {
                           "verilated_vcd_c.cpp"};
   const Arguments flags{"-O1", "-c", "-o", runtime_object};
   BuildKey key = toolchain_key(Graph{});
-  for (const std::string& word : joined(sources, flags)) key.add(word);
+  for (const std::string& word : joined({sources, flags})) key.add(word);
   const CacheEntry entry =
       find_or_build({"rtl", key.finish(), "Verilator's runtime", {runtime_object}},
                     [&](const std::string& folder) { compile_unit(includes_of(sources), flags, folder); });
@@ -143,7 +124,7 @@ std::string design_unit(const std::string& folder) {
   }
   std::ranges::sort(hot);
   std::ranges::sort(cold);
-  return includes_of(joined(hot, {driver_source})) +
+  return includes_of(joined({hot, {driver_source}})) +
          "#pragma GCC optimize(\"O0\")\n#pragma clang optimize off\n" + includes_of(cold);
 }
 
@@ -160,7 +141,7 @@ Verilated verilate(const Graph& graph, const Design& design, const Options& opti
   files.insert(files.begin(), Harness::visibility(design.pinout));
   files.push_back(Harness::wrapper(graph, design, options.waves));
   files.push_back({"files.f", file_list(files)});
-  const Arguments verilating = joined(verilator_flags(options), {"-f", "files.f"});
+  const Arguments verilating = joined({verilator_flags(options), {"-f", "files.f"}});
   const Arguments linking{options.optimized ? "-O1" : "-O0",
                           "-ftree-vectorize",
                           options.waves ? "-DVM_TRACE=1" : "-DVM_TRACE=0",
@@ -173,7 +154,7 @@ Verilated verilate(const Graph& graph, const Design& design, const Options& opti
   BuildKey key = toolchain_key(graph);
   key.add_headers({"backends/rtl/driver.h"}).add(read_text(resource_dir() + "/" + driver_source, 1U << 20));
   for (const SourceFile& file : files) key.add(file.name).add(file.text);
-  for (const std::string& flag : joined(verilating, linking)) key.add(flag);
+  for (const std::string& flag : joined({verilating, linking})) key.add(flag);
   const Build build{"rtl", key.finish(), graph.name + (options.waves ? " with waves" : ""), {design_library}};
 
   const CacheEntry entry = find_or_build(build, [&](const std::string& folder) {
@@ -181,7 +162,7 @@ Verilated verilate(const Graph& graph, const Design& design, const Options& opti
       options.on_note("Verilator is building " + build.description + "; later runs take it from the cache");
     write_files(folder, files);
     run_verilator(verilating, folder);
-    compile_unit(design_unit(folder), joined(linking, {runtime_path()}), folder);
+    compile_unit(design_unit(folder), joined({linking, {runtime_path()}}), folder);
   });
   void* make = load_symbol(entry.directory + "/" + design_library, "gfsim_make_driver");
   return {{"rtl", build.key, entry.hit ? "hit" : "miss"}, reinterpret_cast<MakeDriver>(make)};

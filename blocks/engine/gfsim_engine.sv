@@ -35,7 +35,8 @@ module gfsim_engine #(
     origin = '0;
     completions = '0;
     for (int lane = 0; lane < IN_COUNT; lane++) begin
-      completing[lane] = holding_q[lane] && !running[lane] && completions < OUT_RATE && out_ready_i[completions];
+      completing[lane] =
+          holding_q[lane] && !running[lane] && completions < OUT_RATE && out_ready_i[completions];
       if (completing[lane]) begin
         out_valid_o[completions] = 1'b1;
         origin[completions*LaneBits+:LaneBits] = LaneBits'(lane);

@@ -57,7 +57,8 @@ module gfsim_issue #(
   if (WAKEUP_COUNT > 0) begin : g_broadcast
     always_comb
       for (int lane = 0; lane < WAKEUP_LANES; lane++) begin
-        tickets[lane*TICKET_WIDTH+:TICKET_WIDTH] = wakeup_data_i[lane*WAKEUP_BITS+TICKET_OFFSET+:TICKET_WIDTH];
+        tickets[lane*TICKET_WIDTH+:TICKET_WIDTH] =
+            wakeup_data_i[lane*WAKEUP_BITS+TICKET_OFFSET+:TICKET_WIDTH];
         broadcasting = wakeup_valid_i[lane] && PROVIDES_COUNT != 0;
         for (int n = 0; n < Provides; n++) begin
           tags[(lane*Provides+n)*TagBits+:TagBits] =

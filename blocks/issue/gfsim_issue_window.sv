@@ -23,7 +23,8 @@ module gfsim_issue_window #(
     input  logic [                      RATE-1:0] enter_valid_i,
     output logic [                      RATE-1:0] enter_ready_o,
     input  logic [                 RATE*BITS-1:0] enter_data_i,
-    input  logic [        RATE*(AFTER+NEEDS)-1:0] enter_pending_i,  // a bit for each ticket, above one for each tag
+    // A bit for each ticket, above one for each tag.
+    input  logic [        RATE*(AFTER+NEEDS)-1:0] enter_pending_i,
     output logic [                      RATE-1:0] issue_valid_o,
     input  logic [                      RATE-1:0] issue_ready_i,
     output logic [                 RATE*BITS-1:0] issue_data_o,
@@ -56,8 +57,10 @@ module gfsim_issue_window #(
   logic [AFTER-1:0] met_after;
   logic unused_payload;
 
-  function automatic logic [NEEDS-1:0] met_by(input logic [TAG_BITS-1:0] tag, input logic [ListBits-1:0] needs);
-    for (int n = 0; n < NEEDS; n++) met_by[n] = ((needs[n*NEEDS_STRIDE+:TAG_BITS] ^ tag) & TAG_BITS'(TAG_MASK)) == 0;
+  function automatic logic [NEEDS-1:0] met_by(input logic [TAG_BITS-1:0] tag,
+                                              input logic [ListBits-1:0] needs);
+    for (int n = 0; n < NEEDS; n++)
+      met_by[n] = ((needs[n*NEEDS_STRIDE+:TAG_BITS] ^ tag) & TAG_BITS'(TAG_MASK)) == 0;
   endfunction
 
   assign unused_payload = ^waiter;
@@ -73,7 +76,8 @@ module gfsim_issue_window #(
         met_needs = 0;
         met_after = 0;
         for (int w = 0; w < TAG_WAKEUPS; w++)
-          if (tag_valid_i[w]) met_needs |= met_by(tag_i[w*TAG_BITS+:TAG_BITS], waiter[NEEDS_OFFSET+:ListBits]);
+          if (tag_valid_i[w])
+            met_needs |= met_by(tag_i[w*TAG_BITS+:TAG_BITS], waiter[NEEDS_OFFSET+:ListBits]);
         for (int w = 0; w < TICKET_WAKEUPS; w++) begin
           back = 32'(waiter[TICKET_OFFSET+:TICKET_BITS]) - 32'(ticket_i[w*TICKET_BITS+:TICKET_BITS]) - 1;
           met_after |= AFTER'(ticket_valid_i[w]) << (back & TicketMask);
@@ -106,7 +110,8 @@ module gfsim_issue_window #(
     for (int lane = 0; lane < RATE; lane++)
       if (32'(picked[lane*SlotBits+:SlotBits]) < count)
         issue_data_o[lane*BITS+:BITS] = token_q[order_q[picked[lane*SlotBits+:SlotBits]*SlotBits+:SlotBits]];
-      else issue_data_o[lane*BITS+:BITS] = enter_data_i[(32'(picked[lane*SlotBits+:SlotBits])-count)*BITS+:BITS];
+      else issue_data_o[lane*BITS+:BITS] =
+          enter_data_i[(32'(picked[lane*SlotBits+:SlotBits])-count)*BITS+:BITS];
 
   // Each picked slot goes to the end of the list, the last first so that the other places still hold.
   always_comb begin

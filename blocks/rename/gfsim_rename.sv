@@ -74,13 +74,15 @@ module gfsim_rename #(
   endfunction
 
   // The tag of a key, given what the map holds for it and the writes of this cycle so far.
-  function automatic logic [TagBits-1:0] forwarded(input logic [TagBits-1:0] of, input logic [TagBits-1:0] stored,
+  function automatic logic [TagBits-1:0] forwarded(input logic [TagBits-1:0] of,
+                                                   input logic [TagBits-1:0] stored,
                                                    input logic [Writes-1:0] valid,
                                                    input logic [Writes*TagBits-1:0] written_keys,
                                                    input logic [Writes*TagBits-1:0] written_tags);
     forwarded = stored;
     for (int n = 0; n < Writes; n++)
-      forwarded = valid[n] && written_keys[n*TagBits+:TagBits] == of ? written_tags[n*TagBits+:TagBits] : forwarded;
+      forwarded =
+          valid[n] && written_keys[n*TagBits+:TagBits] == of ? written_tags[n*TagBits+:TagBits] : forwarded;
   endfunction
 
   function automatic logic [Writes-1:0] writes_of(input logic [TagBits-1:0] of,
@@ -94,7 +96,8 @@ module gfsim_rename #(
     releases = '0;
     bad_release = 1'b0;
     for (int lane = 0; lane < RELEASED_RATE; lane++) begin
-      run_length = released_valid_i[lane] ? 64'(released_data_i[lane*RELEASED_BITS+COUNT_OFFSET+:COUNT_WIDTH]) : '0;
+      run_length =
+          released_valid_i[lane] ? 64'(released_data_i[lane*RELEASED_BITS+COUNT_OFFSET+:COUNT_WIDTH]) : '0;
       if (run_length > 64'(in_flight_q) - 64'(releases)) bad_release = 1'b1;
       else releases = releases + 32'(run_length);
     end
@@ -191,15 +194,18 @@ module gfsim_rename #(
       if (out_valid_o[lane]) begin
         for (int r = 0; r < READS_COUNT; r++)
           if (is_read[lane*READS_COUNT+r])
-            out_data_o[lane*IN_BITS+READS_OFFSET+r*Stride+:TagBits] = reads[(lane*READS_COUNT+r)*TagBits+:TagBits];
+            out_data_o[lane*IN_BITS+READS_OFFSET+r*Stride+:TagBits] =
+                reads[(lane*READS_COUNT+r)*TagBits+:TagBits];
         for (int w = 0; w < WRITES_COUNT; w++)
           if (is_write[lane*WRITES_COUNT+w])
-            out_data_o[lane*IN_BITS+WRITES_OFFSET+w*Stride+:TagBits] = tags[(lane*WRITES_COUNT+w)*TagBits+:TagBits];
+            out_data_o[lane*IN_BITS+WRITES_OFFSET+w*Stride+:TagBits] =
+                tags[(lane*WRITES_COUNT+w)*TagBits+:TagBits];
       end
   end
 
   for (genvar n = 0; n < Writes; n++) begin : g_map
-    always_ff @(posedge clk_i) if (current[n]) tag_of_q[32'(keys[n*TagBits+:TagBits])-1] <= tags[n*TagBits+:TagBits];
+    always_ff @(posedge clk_i)
+      if (current[n]) tag_of_q[32'(keys[n*TagBits+:TagBits])-1] <= tags[n*TagBits+:TagBits];
   end
 
   for (genvar lane = 0; lane < Width; lane++) begin : g_ring

@@ -63,7 +63,8 @@ module gfsim_reorder #(
     slot = (32'(ticket) + ahead) & (Slots - 1);
   endfunction
 
-  function automatic logic [31:0] distance(input logic [TICKET_WIDTH-1:0] from, input logic [TICKET_WIDTH-1:0] to);
+  function automatic logic [31:0] distance(input logic [TICKET_WIDTH-1:0] from,
+                                           input logic [TICKET_WIDTH-1:0] to);
     distance = 32'({to - from});
   endfunction
 
@@ -85,7 +86,8 @@ module gfsim_reorder #(
 
     run = '0;
     retiring = '0;
-    in_run = finished_d[slot(oldest_q, 0)] && retired_ready_i[0] && (RELEASED_COUNT == 0 || released_ready_i[0]);
+    in_run =
+        finished_d[slot(oldest_q, 0)] && retired_ready_i[0] && (RELEASED_COUNT == 0 || released_ready_i[0]);
     if (in_run)
       for (int n = 0; n < ENTRIES; n++) begin
         in_run = in_run && finished_d[slot(oldest_q, n)];

@@ -31,14 +31,16 @@ module gfsim_source #(
   always_comb begin
     held_d = held_q;
     for (int lane = 0; lane < HOLD_RATE; lane++)
-      if (HELD_COUNT != 0 && hold_valid_i[lane]) held_d = |hold_data_i[lane*HOLD_BITS+HELD_OFFSET+:HELD_WIDTH];
+      if (HELD_COUNT != 0 && hold_valid_i[lane])
+        held_d = |hold_data_i[lane*HOLD_BITS+HELD_OFFSET+:HELD_WIDTH];
   end
 
   always_comb begin
     offering = !held_d;
     for (int lane = 0; lane < OUT_RATE; lane++) begin
       if (!feed_valid_i[lane]) offering = 1'b0;
-      if (NOT_BEFORE_COUNT != 0 && 64'(feed_data_i[lane*OUT_BITS+NOT_BEFORE_OFFSET+:NOT_BEFORE_WIDTH]) > cycle_q)
+      if (NOT_BEFORE_COUNT != 0 &&
+          64'(feed_data_i[lane*OUT_BITS+NOT_BEFORE_OFFSET+:NOT_BEFORE_WIDTH]) > cycle_q)
         offering = 1'b0;
       out_valid_o[lane] = offering;
     end

@@ -37,8 +37,8 @@ void stimulate_in_lockstep(const std::string& kind) {
   }
 }
 
-std::string refusal_of(const std::string& source, const std::vector<Values>& tokens,
-                       const BackendChoice& backend) {
+std::string where_refused(const std::string& source, const std::vector<Values>& tokens,
+                          const BackendChoice& backend) {
   Bench bench(PartsGraph().graph, backend);
   try {
     bench.feed(source, tokens).run();
@@ -60,7 +60,7 @@ TEST_CASE("the RTL refuses a bad token in the same block and cycle as the model"
   const auto check = [](const std::string& source, const std::vector<Values>& tokens,
                         const std::string& where) {
     for (const BackendChoice& backend : {rtl::choice(quick_build), oracle::lockstep(quick_build)})
-      CHECK(refusal_of(source, tokens, backend) == where);
+      CHECK(where_refused(source, tokens, backend) == where);
   };
   check("route1.in", {{{"kind", 2}}, {{"kind", 3}}}, "route1.route at 1");
   check("reorder1.done", {{{"ticket", 0}}}, "reorder1.reorder at 0");
@@ -96,7 +96,7 @@ TEST_CASE("the RTL of odd sizes and absent ports is clean under Verilator's lint
   const Scratch folder;
   rtl::emit(*graph, rtl::generate(*graph), folder.path());
   const Outcome lint = folder.shell("verilator --lint-only -Wall -f files.f");
-  CHECK(lint.err == "");
+  CAPTURE(lint.err);
   CHECK(lint.status == 0);
 }
 

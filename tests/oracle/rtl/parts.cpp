@@ -10,7 +10,7 @@ using Untyped = Stream<Layout>;
 using Shapes = std::initializer_list<QueueShape>;
 
 constexpr QueueShape prompt(std::uint64_t rate) { return {.depth = rate, .latency = 0, .rate = rate}; }
-constexpr QueueShape buffered(std::uint64_t rate) { return {.depth = rate + 2, .rate = rate}; }
+constexpr QueueShape roomy(std::uint64_t rate) { return {.depth = rate + 2, .rate = rate}; }
 constexpr QueueShape refilled(std::uint64_t rate) { return {.depth = rate, .rate = rate, .refill = true}; }
 
 struct FieldShape {
@@ -60,10 +60,10 @@ class PartsBuilder {
         });
         if (in.below(4) == 0) in.offer("holder");
       });
-      const Stream<Hold> hold(feed(part, "holder", Hold(), rate == 1 ? buffered(2) : prompt(1)), Hold());
+      const Stream<Hold> hold(feed(part, "holder", Hold(), rate == 1 ? roomy(2) : prompt(1)), Hold());
       const auto out =
           source(part, layout_with({{"at", 13}}), {.name = "in", .not_before = "at", .hold = hold});
-      sink(part, out.via(buffered(rate)), "out");
+      sink(part, out.via(roomy(rate)), "out");
     }
   }
 
@@ -119,7 +119,7 @@ class PartsBuilder {
                                       .hold = hold});
     done.connect(feed(part, "done", rob.allocated.layout(), prompt(done_rate)));
     sink(part, rob.allocated.via(out_shape), "out");
-    sink(part, rob.retired.via(optional_ports ? prompt(1) : buffered(2)));
+    sink(part, rob.retired.via(optional_ports ? prompt(1) : roomy(2)));
     if (rob.released) sink(part, *rob.released);
     if (hold) sink(part, *hold);
   }
@@ -207,36 +207,36 @@ PartsGraph::PartsGraph() {
   build.sources();
 
   build.fork_of(1, prompt(1), prompt(1));
-  build.fork_of(3, buffered(3), buffered(2));
+  build.fork_of(3, roomy(3), roomy(2));
   build.fork_of(2, prompt(2), refilled(3));
 
   build.route_of({1}, 1, prompt(1), refilled(1));
-  build.route_of({3, 1, 2}, 3, buffered(4), prompt(1));
-  build.route_of({1, 2}, 8, prompt(5), buffered(2));
+  build.route_of({3, 1, 2}, 3, roomy(4), prompt(1));
+  build.route_of({1, 2}, 8, prompt(5), roomy(2));
 
   build.engine_of(1, prompt(1), refilled(1), Var::field("id") % 3);
-  build.engine_of(3, buffered(2), buffered(2), price_of_every_operation());
+  build.engine_of(3, roomy(2), roomy(2), price_of_every_operation());
   build.engine_of(2, prompt(1), prompt(3), 2, 3);
 
   build.reorder_of(1, 1, prompt(1), prompt(1), 1, true);
-  build.reorder_of(5, 2, buffered(3), refilled(1), 2, true);
-  build.reorder_of(8, 1, prompt(2), buffered(3), 1, false);
+  build.reorder_of(5, 2, roomy(3), refilled(1), 2, true);
+  build.reorder_of(8, 1, prompt(2), roomy(3), 1, false);
   build.reorder_of(70, 4, prompt(4), prompt(3), 3, true);
 
   build.rename_of(1, 1, 1, prompt(1), prompt(1), true);
-  build.rename_of(7, 5, 2, buffered(3), refilled(2), true);
-  build.rename_of(45, 12, 3, prompt(3), buffered(4), false);
+  build.rename_of(7, 5, 2, roomy(3), refilled(2), true);
+  build.rename_of(45, 12, 3, prompt(3), roomy(4), false);
 
   build.issue_of(1, 0, prompt(1), prompt(1), {.entries = 1});
   build.issue_of(1, 1, prompt(1), refilled(1), {.entries = 4, .needs = "needs", .provides = "provides"});
-  build.issue_of(2, 1, buffered(3), prompt(2),
+  build.issue_of(2, 1, roomy(3), prompt(2),
                  {.entries = 5,
                   .staging = 3,
                   .needs = "needs",
                   .provides = "provides",
                   .reuse = "generation",
                   .after = "after"});
-  build.issue_of(3, 2, prompt(1), buffered(3),
+  build.issue_of(3, 2, prompt(1), roomy(3),
                  {.entries = 3,
                   .staging = 2,
                   .needs = "needs",
