@@ -81,8 +81,8 @@ TEST_CASE("the clock bridge scrambles every byte, at the pace of the link") {
 
 TEST_CASE("the task scheduler keeps all its workers busy with independent tasks") {
   Bench bench(examples::elaborate("task_scheduler"));
-  std::vector<Values> tasks;
-  for (Word i = 0; i < 192; ++i) tasks.push_back({{"kind", i % 3 == 0 ? 0U : 1U}, {"cycles", 1000}});
+  std::vector<Values> tasks(192);
+  for (Word i = 0; i < tasks.size(); ++i) tasks[i] = {{"kind", i % 3 == 0 ? 0U : 1U}, {"cycles", 1000}};
   CHECK(bench.feed("tasks", tasks).run() == Status::finished);
   CHECK(TaskStarts(bench).workers_used == std::map<std::string, int>{{"cube", 32}, {"vector", 64}});
   CHECK(bench.machine().active_until() / 200 == 10);
