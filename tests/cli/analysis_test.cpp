@@ -102,7 +102,7 @@ TEST_CASE("diff takes traces, configs or summaries, by option or by position") {
   expect_refusal(scratch, "gfsim diff a.json b.json --summary-out b.json", "b.json");
 }
 
-TEST_CASE("--max-regression makes diff exit 1 just past the limit") {
+TEST_CASE("diff --max-regression exits with 1 just past the limit") {
   const Scratch scratch;
   const auto summary = [](const std::string& cycles) {
     return R"({"record_count":1,"opcode_counts":{"TADD":1},"simulated_cycles":)" + cycles + "}";
