@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "support/parallel.h"
 #include "topologies/davinci/topology.h"
 
 namespace gfsim {
@@ -48,10 +49,20 @@ PipelineEvents::PipelineEvents(const RecordedCore& core, const davinci::Config& 
   for (const davinci::Executed& instruction : core.executed)
     lane_by_position_.push_back(static_cast<std::uint16_t>(
         first_lane[static_cast<std::size_t>(pto::engine_of(instruction.opcode))] + instruction.lane));
-  dispatched_ = order_by([&](std::uint32_t i) { return lane_of(i); });
-  issued_ = order_by([&](std::uint32_t i) { return std::pair(lane_of(i), time_of({Move::issue, i})); });
-  completed_ = order_by([&](std::uint32_t i) { return std::pair(time_of({Move::complete, i}), lane_of(i)); });
-  for (std::vector<Time>& times : derived_) times.resize(core.executed.size());
+  // A lane and a time make one number, which sorts faster than a pair.
+  const auto order_completions = [&] {
+    completed_ =
+        order_by([&](std::uint32_t i) { return time_of({Move::complete, i}) * lanes_ + lane_of(i); });
+    for (std::vector<Time>& times : derived_) times.resize(core.executed.size());
+  };
+  const auto order_lanes = [&] {
+    dispatched_ = order_by([&](std::uint32_t i) { return lane_of(i); });
+    issued_ = order_by([&](std::uint32_t i) { return lane_of(i) * time_limit + time_of({Move::issue, i}); });
+  };
+  constexpr std::size_t worth_a_thread = 10000;
+  parallel_for(
+      2, [&](std::size_t job) { job == 0 ? order_lanes() : order_completions(); },
+      core.executed.size() < worth_a_thread ? 1 : usable_processors());
   for (std::uint32_t i = 0; i < core.executed.size(); ++i) {
     for (const Move move : {Move::fetch, Move::send, Move::admit, Move::enter}) derive(move, i);
     derive(Move::broadcast, completed_.positions[i]);

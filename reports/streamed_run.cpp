@@ -1,5 +1,6 @@
 #include "reports/streamed_run.h"
 
+#include <atomic>
 #include <future>
 
 #include "support/parallel.h"
@@ -79,6 +80,19 @@ RecordedRun record_stream(const davinci::Config& config, pto::Reader& reader, da
   RecordedRun run;
   davinci::Timeline timeline;
   options.listeners.push_back(&timeline);
+  // Growing by doubling would touch three times the memory, so the first core gets room for the whole trace.
+  std::atomic<std::size_t> expected_records = 0;
+  options.on_progress = [&, earlier = options.on_progress](std::uint64_t records, double fraction) {
+    constexpr double margin = 1.1, most_reserved = 4e6;
+    if (fraction > 0)
+      expected_records =
+          static_cast<std::size_t>(std::min(most_reserved, margin * static_cast<double>(records) / fraction));
+    if (earlier) earlier(records, fraction);
+  };
+  options.on_core = [&, earlier = options.on_core](std::uint32_t block, Machine& machine) {
+    if (timeline.cores.empty()) timeline.cores[block].reserve(expected_records);
+    if (earlier) earlier(block, machine);
+  };
   const auto load = [&] {
     run.trace = std::make_shared<pto::Trace>(load_and_pass_on(reader, std::move(first)));
     run.program = decode_for_what_ifs(*run.trace, config);

@@ -94,6 +94,9 @@ void Decoder::decode(std::span<const pto::Record> records, Program& program) {
   for (auto record = records.begin(); record != records.end();) {
     Core& core = core_in(program, record->block);
     CoreProgram& code = program.cores[core.position];
+    if (code.instructions.empty() && records.back().block == code.block && record == records.begin()) {
+      code.instructions.reserve(records.size());
+    }
     for (; record != records.end() && record->block == code.block; ++record) {
       const pto::Operation& operation = *record->operation;
       Instruction& instruction = code.instructions.emplace_back();
