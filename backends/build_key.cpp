@@ -1,6 +1,6 @@
 #include "backends/build_key.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/stat.h>
 #include <sys/utsname.h>
 

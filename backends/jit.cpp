@@ -1,6 +1,6 @@
 #include "backends/jit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 #include <iterator>

@@ -1,5 +1,5 @@
 // Times the library's stages on one trace, each alone on one thread, and prints the seconds as JSON.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "backends/cache.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/command.h"
 #include "support/error.h"

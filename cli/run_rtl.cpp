@@ -1,6 +1,6 @@
 #include "cli/run_rtl.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backends/choice.h"
 #include "backends/rtl/backend.h"

@@ -1,6 +1,6 @@
 #include "oracle/compare_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace gfsim::oracle {

@@ -1,6 +1,6 @@
 #include "oracle/epoch_log.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

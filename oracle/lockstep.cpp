@@ -1,6 +1,6 @@
 #include "oracle/lockstep.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backends/rtl/backend.h"
 

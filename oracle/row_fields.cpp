@@ -1,6 +1,6 @@
 #include "oracle/row_fields.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "oracle/rtl_divergence.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace gfsim::oracle {
 namespace {

@@ -1,6 +1,6 @@
 #include "oracle/rtl_report.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "oracle/compare_report.h"

@@ -1,6 +1,6 @@
 #include "reports/block_pages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "blocks/catalog.h"

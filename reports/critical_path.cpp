@@ -1,6 +1,6 @@
 #include "reports/critical_path.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

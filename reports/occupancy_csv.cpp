@@ -1,6 +1,6 @@
 #include "reports/occupancy_csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace gfsim {
 namespace {

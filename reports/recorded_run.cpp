@@ -1,6 +1,6 @@
 #include "reports/recorded_run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/parallel.h"
 #include "topologies/davinci/prices.h"

@@ -1,6 +1,6 @@
 #include "reports/regression_limit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "reports/timestamps_csv.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "reports/what_if.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "sim/graph.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.h"
 #include "support/nearest.h"

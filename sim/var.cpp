@@ -1,6 +1,6 @@
 #include "sim/var.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <tuple>
 #include <unordered_map>

@@ -1,7 +1,7 @@
 #include "support/byte_source.h"
 
 #include <archive.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>

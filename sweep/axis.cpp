@@ -1,6 +1,6 @@
 #include "sweep/axis.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <unordered_set>

@@ -1,6 +1,6 @@
 #include "sweep/costs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

@@ -2,7 +2,7 @@
 #include "sweep/journal.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 
 #include <cstring>

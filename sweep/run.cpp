@@ -1,6 +1,6 @@
 #include "sweep/run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <atomic>
 #include <mutex>

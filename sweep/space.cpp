@@ -1,6 +1,6 @@
 #include "sweep/space.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 #include <unordered_set>

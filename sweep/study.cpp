@@ -1,6 +1,6 @@
 #include "sweep/study.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.h"
 #include "support/parse.h"

@@ -1,6 +1,6 @@
 #include "sweep/workload.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <set>

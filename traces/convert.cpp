@@ -1,6 +1,6 @@
 #include "traces/convert.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.h"
 #include "traces/writer.h"

@@ -1,6 +1,6 @@
 #include "traces/writer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "traces/canonical_text.h"
 #include "traces/content_hash.h"

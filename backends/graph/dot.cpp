@@ -1,6 +1,6 @@
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/graphviz.hpp>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

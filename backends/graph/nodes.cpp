@@ -1,6 +1,6 @@
 #include "backends/graph/nodes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backends/graph/json_slice.h"
 #include "backends/graph/tokens.h"

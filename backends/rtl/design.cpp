@@ -1,6 +1,6 @@
 #include "backends/rtl/design.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backends/rtl/block_instance.h"
 #include "backends/rtl/payloads.h"

@@ -1,6 +1,6 @@
 #include "backends/rtl/emit.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

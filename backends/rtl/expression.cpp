@@ -1,6 +1,6 @@
 #include "backends/rtl/expression.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backends/rtl/modules.h"
 #include "backends/rtl/names.h"

@@ -1,6 +1,6 @@
 #include "backends/rtl/harness.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backends/rtl/netlist.h"
 #include "backends/rtl/payloads.h"

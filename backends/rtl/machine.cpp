@@ -1,6 +1,6 @@
 #include "backends/rtl/machine.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backends/rtl/payloads.h"
 #include "sim/block.h"

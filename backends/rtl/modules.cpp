@@ -1,6 +1,6 @@
 #include "backends/rtl/modules.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

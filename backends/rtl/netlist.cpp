@@ -1,6 +1,6 @@
 #include "backends/rtl/netlist.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backends/rtl/modules.h"
 #include "support/error.h"

@@ -1,6 +1,6 @@
 #include "backends/rtl/parameters.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ranges>

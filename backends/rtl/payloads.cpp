@@ -1,6 +1,6 @@
 #include "backends/rtl/payloads.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ranges>
 

@@ -1,6 +1,6 @@
 #include "backends/rtl/verilate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -1,7 +1,7 @@
 // A step of gfsim's build: specializes configs, and writes the table that shipped.h declares.
 //   gfsim_ship FOLDER NAME CONFIG [NAME CONFIG]...
 // It writes FOLDER/NAME.cpp for each, and FOLDER/table.cpp.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <filesystem>
 

@@ -1,5 +1,5 @@
 // Runs one model on gfsim or on SystemC, so that their speeds can be compared.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

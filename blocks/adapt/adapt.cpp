@@ -1,6 +1,6 @@
 #include "blocks/adapt/adapt.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "blocks/adapt/provider.h"
 #include "blocks/join/join.h"

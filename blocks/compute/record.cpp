@@ -1,6 +1,6 @@
 #include "blocks/compute/record.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.h"
 

@@ -1,6 +1,6 @@
 #include "blocks/pipeline/pipeline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "blocks/pipeline/provider.h"
 

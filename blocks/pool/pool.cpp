@@ -1,6 +1,6 @@
 #include "blocks/pool/pool.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "blocks/pool/provider.h"
 

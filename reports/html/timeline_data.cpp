@@ -1,6 +1,6 @@
 #include "reports/html/timeline_data.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <cmath>

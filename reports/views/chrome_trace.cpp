@@ -1,6 +1,6 @@
 #include "reports/views/chrome_trace.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 namespace gfsim {

@@ -1,6 +1,6 @@
 #include "reports/views/graph_perfetto.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "blocks/engine/engine.h"
 #include "blocks/observe/observe.h"

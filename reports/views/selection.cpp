@@ -1,6 +1,6 @@
 #include "reports/views/selection.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

@@ -1,6 +1,6 @@
 #include "reports/views/text_timeline.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reports/views/stages.h"
 #include "support/text.h"

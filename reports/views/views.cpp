@@ -1,6 +1,6 @@
 #include "reports/views/views.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reports/streamed_run.h"
 #include "reports/views/kanata.h"

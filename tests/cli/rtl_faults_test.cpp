@@ -1,6 +1,6 @@
 // Faults are planted in emitted modules as an engineer would edit them. Each is switched on by its number in
 // the file `fault`, so that one build serves for all.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include "tests/harness/catch.h"

@@ -1,5 +1,7 @@
 #include "reports/alignment.h"
 
+#include <algorithm>
+
 #include "tests/reports/small_traces.h"
 
 namespace gfsim::test {

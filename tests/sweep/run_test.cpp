@@ -1,5 +1,6 @@
 #include "sweep/run.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cmath>
 

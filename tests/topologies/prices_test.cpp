@@ -1,6 +1,6 @@
 #include "topologies/davinci/prices.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/topologies/runs.h"
 #include "tests/traces/trace_text.h"

@@ -1,6 +1,6 @@
 #include "topologies/davinci/config.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // Configs and `--set` values from TOML.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <toml++/toml.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 // Flash attention. A step takes one tile of queries past one tile of keys and values, and keeps a running
 // maximum and sum for each row, so that the softmax never needs all the scores at once.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

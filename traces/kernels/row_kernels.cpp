@@ -1,5 +1,5 @@
 // Kernels that normalize each row of a matrix, a band of rows at a time.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "traces/kernels/kernels.h"
 

@@ -1,5 +1,5 @@
 // The canonical pto-trace document, streamed whatever the order of its keys.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

@@ -1,6 +1,6 @@
 #include "traces/read/document_record.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

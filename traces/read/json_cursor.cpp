@@ -1,6 +1,6 @@
 #include "traces/read/json_cursor.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>

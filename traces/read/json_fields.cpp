@@ -1,6 +1,6 @@
 #include "traces/read/json_fields.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -42,7 +42,7 @@ std::string describe_json_error(simdjson::error_code code) {
     case simdjson::UTF8_ERROR:
       return "is not UTF-8 text";
     case simdjson::NUMBER_ERROR:
-      return "has a number that is malformed or overflows 64 bits";
+      return "is not valid JSON, or has a number that overflows 64 bits";
     case simdjson::UNCLOSED_STRING:
     case simdjson::UNESCAPED_CHARS:
       return "is cut, or has a string that is not closed or holds a control character";

@@ -1,6 +1,6 @@
 #include "traces/read/json_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "support/error.h"
 

@@ -1,6 +1,6 @@
 #include "traces/read/operation_decoder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
