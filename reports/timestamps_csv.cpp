@@ -4,11 +4,15 @@
 #include <fmt/ranges.h>
 
 #include <charconv>
+#include <cstring>
+#include <utility>
 
 namespace gfsim {
 namespace {
 
 constexpr std::size_t max_timestamps_row_bytes = 256;
+constexpr std::size_t max_stamp_bytes = 16;  // a time below the limit, and its comma
+static_assert(time_limit < 1'000'000'000'000'000);
 
 char* put_timestamps_row(char* at, std::uint32_t block, const davinci::Executed& instruction) {
   char* const limit = at + max_timestamps_row_bytes;
@@ -25,7 +29,18 @@ char* put_timestamps_row(char* at, std::uint32_t block, const davinci::Executed&
   word(pto::name_of(instruction.opcode));
   word(pto::name_of(pto::engine_of(instruction.opcode)));
   number(instruction.lane);
-  for (const Time stamp : instruction.stamps) number(stamp);
+  // Most instructions pass several stages in one cycle, and copying digits is faster than making them.
+  const char* digits = at;
+  Time last = never;
+  for (const Time stamp : instruction.stamps) {
+    const char* last_digits = std::exchange(digits, at);
+    if (std::exchange(last, stamp) != stamp) {
+      number(stamp);
+    } else {
+      std::memmove(at, last_digits, max_stamp_bytes);
+      at += digits - last_digits;
+    }
+  }
   at[-1] = '\n';
   return at;
 }

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "support/error.h"
 #include "support/relay.h"
 #include "topologies/davinci/core.h"
 
@@ -49,12 +50,24 @@ RunResult run(const Config& config, pto::Reader& reader, const RunOptions& optio
   Relay<Program> simulation([&](const Program& part) {
     for (const CoreProgram& code : part.cores) chip.feed(code);
   });
-  std::uint64_t records = 0;
-  for (pto::Batch batch; reader.next(batch); simulation.send()) {
+  // Which stage is the slowest depends on the trace, so each has a thread and the system shares out the
+  // cores.
+  Relay<pto::Batch> decoding([&](pto::Batch& batch) {
     decoder.start_over(simulation.next());
     decoder.decode(batch.records, simulation.next());
-    if (options.on_progress) options.on_progress(records += batch.records.size(), reader.fraction_read());
+    batch.storage.reset();
+    simulation.send();
+  });
+  try {
+    for (std::uint64_t records = 0; reader.next(decoding.next()); decoding.send()) {
+      records += decoding.next().records.size();
+      if (options.on_progress) options.on_progress(records, reader.fraction_read());
+    }
+  } catch (const Error&) {
+    decoding.finish();  // a fault on an earlier line comes first, however the threads ran
+    throw;
   }
+  decoding.finish();
   simulation.finish();
   std::vector<std::string> notes = reader.notes();
   for (std::string& note : decoder.notes()) notes.push_back(std::move(note));

@@ -17,7 +17,7 @@ struct RunOptions {
   std::function<void(std::uint64_t records, double fraction)> on_progress;
 };
 
-// Streams the trace in bounded memory: one thread reads while another simulates.
+// Streams the trace in bounded memory: reading, decoding and simulating overlap.
 // A deadlock is a result and no Error: that core stops, and the others run on.
 RunResult run(const Config& config, pto::Reader& reader, const RunOptions& options = {});
 
