@@ -2,9 +2,10 @@
 # What the benchmarks measure with, and how they print it.
 
 # The median wall time of a command, as a whole process. RUNS and WARMUP change how often it is run.
+# Earlier outputs are removed first, since freeing them is the file system's time.
 seconds() {
   hyperfine --shell=none --style=none --warmup="${WARMUP:-1}" --runs="${RUNS:-11}" --export-json=timing.json \
-    -- "$*" 2> timing.log || { cat timing.log >&2; return 1; }
+    --prepare="sh -c 'rm -f out.*'" -- "$*" 2> timing.log || { cat timing.log >&2; return 1; }
   jq '.results[0].median' timing.json
 }
 

@@ -88,7 +88,7 @@ class CommandLine {
     if (app == nullptr) {
       app = app_.add_subcommand(name, member.summary);
       app->require_subcommand(1)->footer("Example:\n  " + member.example);
-    } else {
+    } else if (!instances_.contains(app)) {
       app->description("Work on a " + name + "; see `gfsim " + name + " --help`");
     }
     return *app;

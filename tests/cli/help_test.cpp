@@ -19,7 +19,8 @@ std::size_t run_help_examples(const std::string& command) {
   CHECK(example.status == 0);
 
   std::size_t count = 1;
-  const std::size_t list = help.out.find("Subcommands:\n");
+  // Newer releases of the command-line library write the heading in capitals.
+  const std::size_t list = std::min(help.out.find("Subcommands:\n"), help.out.find("SUBCOMMANDS:\n"));
   if (list == std::string::npos) return count;
   for (const std::string& line : split(help.out.substr(list, help.out.find("\n\n", list) - list), '\n')) {
     if (line.size() > 2 && line.starts_with("  ") && line[2] != ' ') {
