@@ -34,8 +34,8 @@ class ExplainCommand final : public Command {
     Views views(views_.open(outputs));
     const std::string heading = trace_.heading() + config_.heading(), title = report_title(trace_, config_);
 
-    const RecordedRun run = views.record(config, std::make_shared<pto::Trace>(pto::load_trace(trace_.path())),
-                                         {.backend = default_backend});
+    const RecordedRun run =
+        views.record(config, *pto::open_trace(trace_.path()), {.backend = default_backend});
     for (const std::string& message : run.result.notes) note(message);
     if (run.result.deadlocked() != nullptr) {
       if (summary != nullptr) summary->write(summary_json(run.result));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 
+#include "support/parallel.h"
 #include "support/text.h"
 
 namespace gfsim {
@@ -114,7 +115,11 @@ std::vector<HeavyLine> heaviest_lines(const RecordedCore& core, const std::vecto
 }  // namespace
 
 Explanation explain(const RecordedRun& run) {
-  Explanation result{.cycles = run.result.cycles, .path = critical_path(run), .bounds = lower_bounds(run)};
+  Explanation result{.cycles = run.result.cycles};
+  parallel_for(2, [&](std::size_t job) {
+    if (job == 0) result.path = critical_path(run);
+    if (job == 1) result.bounds = lower_bounds(run);
+  });
   if (!run.cores.empty()) {
     const std::vector<Time> cycles = path_cycles_by_position(run, result.path);
     result.heaviest = heaviest_instructions(run.cores[result.path.core], cycles);

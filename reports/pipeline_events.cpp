@@ -49,24 +49,32 @@ PipelineEvents::PipelineEvents(const RecordedCore& core, const davinci::Config& 
   for (const davinci::Executed& instruction : core.executed)
     lane_by_position_.push_back(static_cast<std::uint16_t>(
         first_lane[static_cast<std::size_t>(pto::engine_of(instruction.opcode))] + instruction.lane));
-  // A lane and a time make one number, which sorts faster than a pair.
-  const auto order_completions = [&] {
-    completed_ =
-        order_by([&](std::uint32_t i) { return time_of({Move::complete, i}) * lanes_ + lane_of(i); });
-    for (std::vector<Time>& times : derived_) times.resize(core.executed.size());
-  };
-  const auto order_lanes = [&] {
+  // The two halves depend on timestamps alone. A lane and a time make one number, which sorts fast.
+  const auto size = static_cast<std::uint32_t>(core.executed.size());
+  const auto derive_lanes = [&] {
     dispatched_ = order_by([&](std::uint32_t i) { return lane_of(i); });
     issued_ = order_by([&](std::uint32_t i) { return lane_of(i) * time_limit + time_of({Move::issue, i}); });
+    for (const Move move : {Move::admit, Move::enter}) derived_[derived_slot(move)].resize(size);
+    for (std::uint32_t i = 0; i < size; ++i) {
+      derive(Move::admit, i);
+      derive(Move::enter, i);
+    }
+  };
+  const auto derive_the_rest = [&] {
+    completed_ =
+        order_by([&](std::uint32_t i) { return time_of({Move::complete, i}) * lanes_ + lane_of(i); });
+    for (const Move move : {Move::fetch, Move::send, Move::broadcast})
+      derived_[derived_slot(move)].resize(size);
+    for (std::uint32_t i = 0; i < size; ++i) {
+      derive(Move::fetch, i);
+      derive(Move::send, i);
+      derive(Move::broadcast, completed_.positions[i]);
+    }
   };
   constexpr std::size_t worth_a_thread = 10000;
   parallel_for(
-      2, [&](std::size_t job) { job == 0 ? order_lanes() : order_completions(); },
-      core.executed.size() < worth_a_thread ? 1 : usable_processors());
-  for (std::uint32_t i = 0; i < core.executed.size(); ++i) {
-    for (const Move move : {Move::fetch, Move::send, Move::admit, Move::enter}) derive(move, i);
-    derive(Move::broadcast, completed_.positions[i]);
-  }
+      2, [&](std::size_t job) { job == 0 ? derive_lanes() : derive_the_rest(); },
+      size < worth_a_thread ? 1 : usable_processors());
 }
 
 template <class Key>
@@ -100,7 +108,7 @@ Time PipelineEvents::time_of(Event event) const {
   return move == Move::finish ? core_.executed[position][davinci::Stage::start] + core_.prices[position] : 0;
 }
 
-PipelineEvents::Gate PipelineEvents::gate_of(Event event) const {
+[[gnu::flatten]] PipelineEvents::Gate PipelineEvents::gate_of(Event event) const {
   Conditions conditions(*this);
   switch (event.move) {
     case Move::fetch:

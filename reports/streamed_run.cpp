@@ -83,10 +83,7 @@ RecordedRun record_stream(const davinci::Config& config, pto::Reader& reader, da
   // Growing by doubling would touch three times the memory, so the first core gets room for the whole trace.
   std::atomic<std::size_t> expected_records = 0;
   options.on_progress = [&, earlier = options.on_progress](std::uint64_t records, double fraction) {
-    constexpr double margin = 1.1, most_reserved = 4e6;
-    if (fraction > 0)
-      expected_records =
-          static_cast<std::size_t>(std::min(most_reserved, margin * static_cast<double>(records) / fraction));
+    expected_records = pto::expected_records(records, fraction);
     if (earlier) earlier(records, fraction);
   };
   options.on_core = [&, earlier = options.on_core](std::uint32_t block, Machine& machine) {

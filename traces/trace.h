@@ -17,6 +17,9 @@ struct Trace {
   std::vector<std::shared_ptr<const void>> storage;
 };
 
+// How many records to make room for, once `read` of them were that fraction of the file.
+std::size_t expected_records(std::uint64_t read, double fraction);
+
 Trace load_trace(Reader& reader);
 inline Trace load_trace(const std::string& path) { return load_trace(*open_trace(path)); }
 
