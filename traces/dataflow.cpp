@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "support/text.h"
 #include "traces/key_table.h"
 #include "traces/memory.h"
 #include "traces/write_log.h"
@@ -27,9 +28,12 @@ bool has_unlike_inputs_in_one_memory(const Operation& operation) {
     const Tile& tile = *operation.inputs[i];
     const Memory memory = input_memory(operation, tile);
     if (memory == Memory::global) continue;
-    for (const Tile* other : operation.inputs.first(i))
-      if (input_memory(operation, *other) == memory && !std::ranges::equal(tile.shape, other->shape))
-        return true;
+    for (const Tile* other : operation.inputs.first(i)) {
+      // Some emitters record a column's allocated shape, and then only its layout tells it from a full tile.
+      const bool unlike =
+          !std::ranges::equal(tile.shape, other->shape) || !equal_ignoring_case(tile.layout, other->layout);
+      if (unlike && input_memory(operation, *other) == memory) return true;
+    }
   }
   return false;
 }

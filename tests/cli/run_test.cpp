@@ -107,6 +107,18 @@ TEST_CASE("a trace whose addresses were not recorded runs, with a message") {
   CHECK_THAT(run.err, has("addresses were not recorded") && has("TASSIGN"));
 }
 
+TEST_CASE("of the real traces, only those without addresses get that message", "[slow]") {
+  REQUIRE_SHARED_DATA();
+  const Scratch scratch;
+  for (const auto& entry : std::filesystem::directory_iterator(shared_data() / "traces")) {
+    const std::string name = entry.path().filename();
+    const Outcome run = scratch.shell("gfsim run --trace '" + entry.path().string() + "'");
+    CAPTURE(name, run.err);
+    const bool all_zero = name.starts_with("demo_flash_attention_addr0") || name.starts_with("st_tflashattn");
+    CHECK((run.err.find("were not recorded") != std::string::npos) == all_zero);
+  }
+}
+
 TEST_CASE("config prints every key with its value and meaning") {
   const Outcome config = Scratch().shell("gfsim config --config davinci4-sized.toml --set rob.entries=7");
   CHECK(config.status == 0);

@@ -220,7 +220,8 @@ TEST_CASE("addresses look unrecorded while all are 0 and unlike inputs share a m
   const std::array<std::int64_t, 2> square{2, 2}, column{2, 1};
   Tile a = bytes_at(0, 4), b = bytes_at(0, 2);
   a.shape = square;
-  b.shape = column;
+  b.shape = GENERATE(true, false) ? column : square;
+  if (b.shape[1] == 2) b.layout = "DN";
   FlowProgram program;
   DataFlow flow(GENERATE(Semantics::standard, Semantics::frozen), 64);
   flow.next(program.add(TLOAD, {bytes_at(4096, 4)}, {a}));
