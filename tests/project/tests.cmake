@@ -7,3 +7,6 @@ foreach(page IN LISTS pages)
   add_test(NAME ${name} COMMAND ${CMAKE_CURRENT_LIST_DIR}/check-page ${PROJECT_SOURCE_DIR}/${page} ${PROJECT_BINARY_DIR})
   set_tests_properties(${name} PROPERTIES LABELS slow ENVIRONMENT "GFSIM_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
 endforeach()
+
+add_test(NAME "project: files stored with earlier releases still open"
+  COMMAND ${CMAKE_CURRENT_LIST_DIR}/check-stored $<TARGET_FILE:gfsim_cli>)
