@@ -34,9 +34,16 @@ CLI::Option* bind(CLI::App& app, const Option& option, std::uint64_t* number) {
   return app.add_option_function<std::string>(option.name, convert, option.help);
 }
 
+// Newer releases of the library would wrap an example, and then it could not be pasted.
+void keep_footers_whole(auto& formatter) {
+  if constexpr (requires { formatter.enable_footer_formatting(false); })
+    formatter.enable_footer_formatting(false);
+}
+
 class CommandLine {
  public:
   CommandLine() {
+    keep_footers_whole(*app_.get_formatter());
     app_.set_version_flag("--version", "gfsim " + std::string(version()));
     app_.footer(
         "Example:\n  gfsim run --config davinci4.toml --trace softmax.pto\n\n"
