@@ -1,9 +1,9 @@
 #include "topologies/davinci/run.h"
 
+#include <array>
 #include <stdexcept>
 
-#include "support/error.h"
-#include "support/relay.h"
+#include "support/pipeline.h"
 #include "topologies/davinci/core.h"
 
 namespace gfsim::davinci {
@@ -47,28 +47,24 @@ class Chip {
 RunResult run(const Config& config, pto::Reader& reader, const RunOptions& options) {
   Chip chip(config, options);
   Decoder decoder(reader.name(), config.semantics(), static_cast<std::uint32_t>(config[Key::rob_entries]));
-  Relay<Program> simulation([&](const Program& part) {
-    for (const CoreProgram& code : part.cores) chip.feed(code);
-  });
-  // Which stage is the slowest depends on the trace, so each has a thread and the system shares out the
-  // cores.
-  Relay<pto::Batch> decoding([&](pto::Batch& batch) {
-    decoder.start_over(simulation.next());
-    decoder.decode(batch.records, simulation.next());
-    batch.storage.reset();
-    simulation.send();
-  });
-  try {
-    for (std::uint64_t records = 0; reader.next(decoding.next()); decoding.send()) {
-      records += decoding.next().records.size();
-      if (options.on_progress) options.on_progress(records, reader.fraction_read());
-    }
-  } catch (const Error&) {
-    decoding.finish();  // a fault on an earlier line comes first, however the threads ran
-    throw;
-  }
-  decoding.finish();
-  simulation.finish();
+  std::array<pto::Batch, 8> batches;
+  std::array<Program, batches.size()> parts;
+  std::uint64_t records = 0;
+  const auto read = [&](std::size_t slot) {
+    if (!reader.next(batches[slot])) return false;
+    records += batches[slot].records.size();
+    if (options.on_progress) options.on_progress(records, reader.fraction_read());
+    return true;
+  };
+  const auto decode = [&](std::size_t slot) {
+    decoder.start_over(parts[slot]);
+    decoder.decode(batches[slot].records, parts[slot]);
+    batches[slot].storage.reset();
+  };
+  const auto simulate = [&](std::size_t slot) {
+    for (const CoreProgram& code : parts[slot].cores) chip.feed(code);
+  };
+  run_pipeline(batches.size(), read, {decode, simulate});
   std::vector<std::string> notes = reader.notes();
   for (std::string& note : decoder.notes()) notes.push_back(std::move(note));
   return chip.finish(std::move(notes));
