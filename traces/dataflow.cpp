@@ -87,18 +87,15 @@ struct DataFlow::State {
   void read(Memory memory, Range range, std::uint16_t input_bit) {
     WriteLog& log = logs[static_cast<std::size_t>(memory)];
     if (!log.may_overlap(range)) return;
-    WriteStamp same_address = 0;
-    if (memory == Memory::global) {
-      same_address = log.youngest_at(range.first, expired());
-      add_producer(flow.other_producers, same_address);
-    } else {
-      const KeyTable::Key& key = read_key(memory, range.first, input_bit);
-      if (key.number != 0 && key.latest.range.last >= range.last && log.addresses_are_apart()) return;
-      same_address = key.latest.stamp;
-    }
+    const bool keyed = memory != Memory::global;
+    const RangeWrite same_address =
+        keyed ? read_key(memory, range.first, input_bit).latest : log.youngest_at(range.first, expired());
+    if (!keyed) add_producer(flow.other_producers, same_address.stamp);
+    if ((same_address.stamp <= expired() || same_address.range.last >= range.last) && log.lies_apart(range))
+      return;
     log.find_nesting(range, expired(), nesting);
     for (const RangeWrite& write : nesting)
-      if (write.stamp != same_address) add_producer(flow.other_producers, write.stamp);
+      if (write.stamp != same_address.stamp) add_producer(flow.other_producers, write.stamp);
   }
 
   void follow_standard(const Operation& operation) {

@@ -32,10 +32,14 @@ class KeyTable {
 
  private:
   Key& slot(Memory memory, std::uint64_t address) {
+    // Fresh host pointers come in rising order. Keeping nearby pages in nearby slots spares a large table
+    // most of its cache misses.
+    constexpr std::uint64_t page_bytes = 4096, nearby = 32;
+    const std::uint64_t page = address / page_bytes % nearby;
     // Addresses are mostly multiples of a large power of two, which one multiplication spreads badly.
-    std::uint64_t hash = (address + static_cast<std::uint64_t>(memory)) * mix_step;
+    std::uint64_t hash = (address - page * page_bytes + static_cast<std::uint64_t>(memory)) * mix_step;
     hash = (hash ^ (hash >> 32)) * mix_step;
-    for (std::size_t at = hash >> 32;; ++at) {
+    for (std::size_t at = (hash >> 32) + page;; at += nearby + 1) {
       Key& key = slots_[at & (slots_.size() - 1)];
       if ((key.latest.range.first == address && key.memory == memory) || key.number == 0) return key;
     }

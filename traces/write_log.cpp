@@ -46,13 +46,14 @@ void WriteLog::find_nesting(Range read, WriteStamp expired, std::vector<RangeWri
   if (container != expired) found.push_back({read, container});
 }
 
-WriteStamp WriteLog::youngest_at(std::uint64_t address, WriteStamp expired) {
-  WriteStamp youngest = expired;
+RangeWrite WriteLog::youngest_at(std::uint64_t address, WriteStamp expired) {
+  RangeWrite youngest{{address, address}, expired};
   const bool over = scan(expired, [&](const RangeWrite& write) {
-    if (write.range.first == address) youngest = write.stamp;
-    return youngest != expired;
+    if (write.range.first == address) youngest = write;
+    return youngest.stamp != expired;
   });
-  return over ? youngest : tree_.youngest_at(address, expired);
+  if (!over) youngest.stamp = tree_.youngest_at(address, expired);
+  return youngest;
 }
 
 void WriteLog::index_all(WriteStamp expired) {

@@ -21,15 +21,19 @@ class WriteLog {
     extent_bits_ |= write.range.last - write.range.first;
   }
 
-  // True only if writes at different addresses have never overlapped: none is longer than their alignment.
-  bool addresses_are_apart() const { return extent_bits_ <= ((address_bits_ - 1) & ~address_bits_); }
+  // True only if no write that begins elsewhere overlaps `range`: none is longer than the alignment of all.
+  bool lies_apart(Range range) const {
+    const std::uint64_t addresses = address_bits_ | range.first;
+    return (extent_bits_ | (range.last - range.first)) <= ((addresses - 1) & ~addresses);
+  }
   bool may_overlap(Range range) const { return range.first <= hull_.last && hull_.first <= range.last; }
 
   // Replaces `found` with the youngest write that contains `read` and the younger ones inside it, leaving
   // out those that a write of the identical range replaced. Only their stamps are of use.
   void find_nesting(Range read, WriteStamp expired, std::vector<RangeWrite>& found);
-  // The youngest write that begins at `address`, or `expired` if there is none.
-  WriteStamp youngest_at(std::uint64_t address, WriteStamp expired);
+  // The youngest write that begins at `address`, stamped `expired` if there is none. Its range may
+  // be given too short.
+  RangeWrite youngest_at(std::uint64_t address, WriteStamp expired);
 
  private:
   template <class Visit>
