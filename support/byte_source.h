@@ -18,6 +18,8 @@ class ByteSource {
   // The first bytes, which stay unread. Only for a source that has not been read yet.
   std::string_view peek(std::size_t count);
   void skip_peeked(std::size_t count) { ahead_taken_ += count; }
+  // Up to `count` of the last bytes, if they can be had out of turn.
+  virtual std::string peek_last(std::size_t /*count*/) const { return {}; }
   std::uint64_t position() const { return position_; }
 
  protected:

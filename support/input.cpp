@@ -10,6 +10,7 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "support/byte_source.h"
 #include "support/error.h"
@@ -30,6 +31,13 @@ class FileBytes final : public ByteSource {
   std::uint64_t size() const {
     struct stat status{};
     return ::fstat(descriptor_, &status) == 0 && S_ISREG(status.st_mode) ? status.st_size : 0;
+  }
+
+  std::string peek_last(std::size_t count) const override {
+    const std::uint64_t end = size();
+    std::string last(std::min<std::uint64_t>(count, end), '\0');
+    const ssize_t got = ::pread(descriptor_, last.data(), last.size(), static_cast<off_t>(end - last.size()));
+    return std::cmp_equal(got, last.size()) ? last : "";
   }
 
  private:
@@ -119,6 +127,8 @@ void InputFile::look_for_damage() {
   for (std::uint64_t passed = 0; passed < reach && read(chunk.data(), chunk.size()) > 0;)
     passed += chunk.size();
 }
+
+std::string InputFile::ending() const { return state_->text().peek_last(8192); }
 
 const std::string& InputFile::name() const { return state_->name; }
 

@@ -21,6 +21,8 @@ class InputFile {
   // Damage shows in the text before the checksum that proves it. Before blaming the text, call this: it reads
   // on for a while in a compressed file, to throw that Error instead.
   void look_for_damage();
+  // The last few thousand bytes, without disturbing `read`. Empty if the file is compressed or a pipe.
+  std::string ending() const;
   // For messages: the path, or "<stdin>".
   const std::string& name() const;
   // How much of the stored file has been read, from 0 to 1; 0 if its size is unknown.

@@ -68,6 +68,56 @@ TEST_CASE("a wrong record_count or content_hash is refused") {
   }
 }
 
+TEST_CASE("a hash is checked wherever a file states it, and whatever looks like metadata without one") {
+  const auto [metadata, has_hash] =
+      GENERATE(table<std::string, bool>({{R"({"producer":"content_hash"})", false},
+                                         {R"({"content_hash":null})", false},
+                                         {R"({"content_hash":"x"})", true},
+                                         {R"({"content\u005fhash":"x"})", true},
+                                         {R"({"content_hash":"x","producer":"metadata"})", true},
+                                         {R"({"content_hash":"x","address_spaces":[{"metadata":{}}]})", true},
+                                         {R"({"content_hash":"x"})" + std::string(10000, ' '), true}}));
+  const std::string records = swapped(document_of({document_record(0, 0)}), R"("metadata":{},)", "");
+  const test::Scratch folder;
+  const std::string path = folder.write("t", swapped(records, "}]}", R"(}],"metadata":)" + metadata + "}"));
+  if (has_hash) {
+    CHECK_THROWS_WITH(pto::load_trace(*pto::open_trace(path)), has("the records hash to"));
+  } else {
+    CHECK(pto::load_trace(*pto::open_trace(path)).blocks.at(0).size() == 1);
+  }
+}
+
+TEST_CASE("a hash is right when only some records or operands are in canonical form") {
+  const std::string written =
+      pto::generate_trace({.kernel = "random-dense", .records = 400, .format = pto::Format::canonical});
+  const std::string mixed = swapped(swapped(written, "[4,8]", "[4, 8]"), R"(:"TLOAD")", R"(: "TLOAD")");
+  CHECK((cleaned(mixed) == cleaned(written)));
+}
+
+TEST_CASE("annotations that differ from record to record are each record's own") {
+  const std::string exponent = GENERATE("", "e0");
+  const auto number = [&](int value) { return std::to_string(value) + exponent; };
+  std::vector<std::string> records{document_record(0, 0), document_record(1, 0)};
+  for (int id = 2; id < 40; ++id) {
+    const std::string more = R"(,"issue_time":)" + number(3 * id) + R"(,"source":{"column":)" +
+                             number(id % 3) + R"(,"file":"k)" + std::to_string(id % 2) + R"(","line":)" +
+                             number(id % 5) + "}";
+    records.push_back(result_operand(document_record(id, 0, number(id - 1) + "," + number(0), more), id / 2));
+  }
+  const pto::Trace trace = loaded(document_of(records));
+  for (std::uint64_t id = 3; id < 40; ++id) {
+    const pto::Annotations& annotations = *trace.blocks.at(0)[id].annotations;
+    CHECK(std::vector(annotations.dependencies.begin(), annotations.dependencies.end()) ==
+          std::vector<std::uint64_t>{id, id - id / 2, 1});
+    CHECK(annotations.issue_time == 3 * id);
+    CHECK(annotations.source_file == "k" + std::to_string(id % 2));
+    CHECK(annotations.source_line == id % 5);
+    CHECK(annotations.source_column == id % 3);
+  }
+  records.push_back(swapped(swapped(records.back(), ":39,", ":40,"), "[38", "[0"));
+  CHECK_THROWS_WITH(loaded(document_of(records)), has("t:42: records[40].dependencies: 0 is listed twice"));
+}
+
 TEST_CASE("dependencies and results become distances within the block") {
   const pto::Trace trace = loaded(document_of(
       {document_record(2, 0), document_record(4, 0), document_record(5, 1), document_record(6, 0),

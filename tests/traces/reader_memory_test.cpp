@@ -31,6 +31,9 @@ TEST_CASE("digits that only look like a label, an address or a value are not tak
        {R"({"block_idx")", R"({"x\"sequence_id":@,"block_idx")"},
        {R"("sequence_id":3)", R"("x":{"sequence_id":@},"sequenc\u0065_id":3)"},
        {R"("opcode")", R"("cycles":@,"opcode")"},
+       {R"("opcode")", R"("cycles":@,"cycles":#,"cycles":@,"cycles":[#],"opcode")"},
+       {R"("input_tiles")", R"("input_til\u0065s")"},
+       {R"("value":"1")", R"("value":"1","address":"0x@")"},
        {R"({"address")", R"({"was":"0x@","address")"},
        {R"({"address")", R"({"x\"address":"0x@","address")"},
        {R"("value":"1")", R"("value":"1","unit":"@")"},
@@ -43,6 +46,27 @@ TEST_CASE("digits that only look like a label, an address or a value are not tak
 TEST_CASE("a label with an exponent is read in full") {
   const std::string rest = R"(,"opcode":"TEXP","input_tiles":[],"output_tiles":[]})";
   CHECK(loaded(counted_through(R"({"sequence_id":@e2)" + rest)).blocks.at(0).back().sequence == 1900);
+}
+
+TEST_CASE("a record reads the same alone and after others that share its parts") {
+  const auto record = [](const char* opcode, const std::string& address, const std::string& value) {
+    return R"({"block_idx":0,"sequence_id":0,"opcode":")" + std::string(opcode) +
+           R"(","input_tiles":[],"scalar_inputs":[{"dtype":"enum","value":)" + value +
+           R"(}],"output_tiles":[{"address":)" + address + R"(,"shape":[2,3],"dtype":"int8"}]})" + "\n";
+  };
+  std::string together, one_by_one;
+  for (const char* opcode : {"TASSIGN", "TEXP", "TASSIGN"}) {
+    for (const char* address : {R"("0x10")", R"("0xffffffffffffff00")", R"("0xf0")", "16", R"("0X1")"}) {
+      for (const char* value : {R"("-1.5e3")", R"("")", R"("a\"b")", "\"a\u00e9\"", R"("a}")", "1"}) {
+        together += record(opcode, address, value);
+        one_by_one += cleaned(record(opcode, address, value));
+      }
+    }
+  }
+  CHECK((cleaned(test::repeated(together, 5)) == test::repeated(one_by_one, 5)));
+  const pto::Trace trace = loaded(together);
+  for (const pto::Record& read : trace.blocks.at(0))
+    CHECK(read.operation->outputs[0]->elements == (read.operation->opcode == pto::Opcode::TEXP ? 6 : 0));
 }
 
 TEST_CASE("records stay valid after the reader has forgotten them and gone") {

@@ -22,9 +22,17 @@ class Arena {
     return {first, count};
   }
 
+  template <class T, class... Members>
+  T& make(const Members&... members) {
+    static_assert(std::is_trivially_destructible_v<T> && alignof(T) <= alignment);
+    return *new (take(sizeof(T))) T{members...};
+  }
+
   template <class T>
-  T& make() {
-    return make_array<T>(1).front();
+  std::span<const T> copy(std::span<const T> items) {
+    const std::span<T> copied = make_array<T>(items.size());
+    std::ranges::copy(items, copied.begin());
+    return copied;
   }
 
   std::string_view copy(std::string_view text) {

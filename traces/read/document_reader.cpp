@@ -14,13 +14,19 @@
 namespace gfsim::pto {
 namespace {
 
+// Whether the document that has this ending is sure to state no hash, which is dear to work out in vain. If
+// what follows a key closes just one object, then that key is the document's own.
+bool ends_with_no_hash(std::string_view ending) {
+  const std::size_t key = ending.rfind(R"("metadata")");
+  if (key == ending.npos) return false;
+  simdjson::dom::parser parser;
+  return parser.parse('{' + std::string(ending.substr(key)))["metadata"]["content_hash"].error() ==
+         simdjson::NO_SUCH_FIELD;
+}
+
 class DocumentReader final : public JsonReader {
  public:
-  explicit DocumentReader(JsonCursor cursor)
-      : JsonReader(std::move(cursor), {"/attributes/davincioo", "/operands",
-                                       std::bind_front(&DocumentRecordDecoder::stands_alone, &records_)}) {
-    memo_.share_between_blocks(false);  // the ids of tiles name their block
-  }
+  explicit DocumentReader(JsonCursor cursor) : JsonReader(std::move(cursor), document_record_gaps()) {}
   Format format() const override { return Format::canonical; }
 
  private:
@@ -40,7 +46,8 @@ class DocumentReader final : public JsonReader {
     while (read_member() != "records") {
       if (!cursor_.accept(',')) close_document();
     }
-    if (!lines_.contains("metadata") || stated_hash_) hash_.emplace();
+    if (lines_.contains("metadata") ? stated_hash_.has_value() : !ends_with_no_hash(cursor_.file().ending()))
+      hash_.emplace();
     records_.want_canonical_text(hash_.has_value());
   }
 
@@ -106,6 +113,7 @@ class DocumentReader final : public JsonReader {
                                       *stated_count_, records_read()));
     }
     if (!stated_hash_) return;
+    if (!hash_) throw Error(name() + " changed while it was being read");
     if (const std::string hash = hash_->finish(); hash != *stated_hash_) {
       fail_at("metadata",
               fmt::format("metadata.content_hash: it says {}, but the records hash to {}; if they "
@@ -126,8 +134,7 @@ class DocumentReader final : public JsonReader {
     if (const auto latest = ids_.latest(); latest && id <= *latest) {
       throw FieldError(fmt::format("sequence_id must rise, but {} follows {}", id, *latest));
     }
-    for (std::uint64_t& dependency : records_.take_dependencies())
-      dependency = distance_to(dependency, id, place);
+    for (std::uint64_t& dependency : record.dependencies) dependency = distance_to(dependency, id, place);
     ids_.add(id, place);
     if (hash_) hash_->add(record.canonical_head, id, record.canonical_tail);
   }

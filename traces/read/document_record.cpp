@@ -38,6 +38,17 @@ void cut_at_sequence_id(std::string_view canonical, DecodedRecord& record) {
 
 }  // namespace
 
+std::vector<GapPlace> document_record_gaps() {
+  return {{"attributes",
+           Gap::none,
+           {{"davincioo", Gap::none, operand_lists_and({{"block_idx", Gap::hashed_block}})}}},
+          {"dependencies", Gap::dependency},
+          {"issue_time", Gap::issue_time},
+          {"operands", Gap::idle, {{"id", Gap::word}, {"value", Gap::word}, {"sequence_id", Gap::result}}},
+          {"sequence_id", Gap::sequence},
+          {"source", Gap::none, {{"line", Gap::source_line}, {"column", Gap::source_column}}}};
+}
+
 DecodedRecord DocumentRecordDecoder::decode(Json value) {
   enum : std::size_t { attributes, dependencies, issue_time, opcode, operands, sequence_id, source };
   static constexpr std::string_view keys[] = {"attributes", "dependencies", "issue_time", "opcode",
@@ -50,16 +61,11 @@ DecodedRecord DocumentRecordDecoder::decode(Json value) {
   fields.get(operands, [&](Json list) {
     for_each_item(as_list(list), [&](Json operand, std::size_t) { decode_operand(operand); });
   });
-  if (!ids_.empty() || fields.has(issue_time) || fields.has(source)) {
-    Annotations& annotations = operations_.arena()->make<Annotations>();
+  if (!awaited_.empty() || fields.has(issue_time) || fields.has(source)) {
+    Annotations annotations;
     if (fields.has(issue_time)) annotations.issue_time = fields.get(issue_time, whole_up_to(max_issue_time));
     if (fields.has(source)) fields.get(source, [&](Json object) { decode_source(object, annotations); });
-    std::ranges::sort(ids_);
-    ids_.erase(std::unique(ids_.begin(), ids_.end()), ids_.end());
-    annotations.dependencies = dependencies_ = operations_.arena()->make_array<std::uint64_t>(ids_.size());
-    std::ranges::copy(ids_, dependencies_.begin());
-    record.annotations = &annotations;
-    record.repeatable = ids_.empty();
+    awaited_.annotate(record, annotations, operations_.arena());
   }
   if (wants_text_) {
     cut_at_sequence_id(spell_canonically(value), record);
@@ -67,12 +73,6 @@ DecodedRecord DocumentRecordDecoder::decode(Json value) {
     spell_canonically(value);  // a repeated key may hide in a free-form attribute, each of which has a remark
   }
   return record;
-}
-
-bool DocumentRecordDecoder::stands_alone(Json value, std::string_view text, bool of_operands) {
-  ids_.clear();
-  if (of_operands) decode_operand(value);
-  return (spell_canonically(value) == text || !wants_text_) && ids_.empty();
 }
 
 void DocumentRecordDecoder::decode_attributes(Json value, Opcode opcode, DecodedRecord& record) {
@@ -97,12 +97,9 @@ void DocumentRecordDecoder::decode_attributes(Json value, Opcode opcode, Decoded
 }
 
 void DocumentRecordDecoder::decode_dependencies(Json list) {
-  ids_.clear();
-  for_each_item(as_list(list), [&](Json id, std::size_t) { ids_.push_back(as_id(id)); });
-  std::ranges::sort(ids_);
-  if (const auto twice = std::ranges::adjacent_find(ids_); twice != ids_.end()) {
-    throw FieldError(fmt::format("{} is listed twice", *twice));
-  }
+  awaited_.clear();
+  for_each_item(as_list(list), [&](Json id, std::size_t) { awaited_.listed.push_back(as_id(id)); });
+  if (const auto twice = awaited_.listed_twice()) throw FieldError(fmt::format("{} is listed twice", *twice));
 }
 
 void DocumentRecordDecoder::decode_operand(Json value) {
@@ -120,7 +117,7 @@ void DocumentRecordDecoder::decode_operand(Json value) {
   const std::size_t kind = choice_among(kind_name, "kind", kinds);
   const Fields fields(value, keys[kind], nullptr);
   if (kind == record_result) {
-    ids_.push_back(fields.get(0, as_id));
+    awaited_.results.push_back(fields.get(0, as_id));
     fields.get(1, as_id);
     return;
   }
@@ -131,7 +128,7 @@ void DocumentRecordDecoder::decode_operand(Json value) {
 void DocumentRecordDecoder::decode_source(Json value, Annotations& annotations) {
   static constexpr std::string_view keys[] = {"file", "line", "column"};
   const Fields fields(value, keys, nullptr);
-  annotations.source_file = operations_.arena()->copy(fields.get(0, as_text));
+  annotations.source_file = operations_.arena().copy(fields.get(0, as_text));
   if (fields.has(1)) annotations.source_line = fields.get(1, as_id);
   if (fields.has(2)) annotations.source_column = fields.get(2, as_id);
 }

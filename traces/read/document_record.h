@@ -5,10 +5,13 @@
 #include <utility>
 #include <vector>
 
+#include "traces/read/decoded_record.h"
+#include "traces/read/gap_finder.h"
 #include "traces/read/operation_decoder.h"
-#include "traces/read/record_memo.h"
 
 namespace gfsim::pto {
+
+std::vector<GapPlace> document_record_gaps();
 
 class DocumentRecordDecoder {
  public:
@@ -18,10 +21,6 @@ class DocumentRecordDecoder {
   // The record's canonical text lasts until the next call.
   DecodedRecord decode(Json value);
   void want_canonical_text(bool wanted) { wants_text_ = wanted; }
-  // Whether a tile, a scalar or one of `operands` adds no dependency, and is spelt as the hash needs it.
-  bool stands_alone(Json value, std::string_view text, bool of_operands);
-  // The ids that the last record depends on. Its annotations point here: the caller makes distances of them.
-  std::span<std::uint64_t> take_dependencies() { return std::exchange(dependencies_, {}); }
 
  private:
   void decode_attributes(Json value, Opcode opcode, DecodedRecord& record);
@@ -35,8 +34,7 @@ class DocumentRecordDecoder {
   OperationDecoder& operations_;
   Remarks& remarks_;
   bool wants_text_ = false;
-  std::vector<std::uint64_t> ids_;
-  std::span<std::uint64_t> dependencies_;
+  AwaitedIds awaited_;
   std::string canonical_;
   std::vector<std::pair<std::string_view, Json>> members_;  // a stack, of the objects being spelt
 };

@@ -48,6 +48,12 @@ std::size_t json_value_length(std::string_view text) {
   return no_end;
 }
 
+std::uint32_t count_newlines(std::string_view text) {
+  std::uint32_t count = 0;
+  for (auto at = text.find('\n'); at != text.npos; at = text.find('\n', at + 1)) ++count;
+  return count;
+}
+
 JsonCursor::JsonCursor(InputFile file)
     : file_(std::move(file)),
       buffer_(std::make_unique_for_overwrite<char[]>(max_record_bytes + refill_bytes + padding)),

@@ -9,18 +9,12 @@ namespace {
 
 static_assert(JsonCursor::padding >= simdjson::SIMDJSON_PADDING);
 constexpr std::size_t records_per_batch = 2048;
-constexpr std::size_t storage_bytes = std::size_t{3} << 20, passing_bytes = std::size_t{1} << 20;
-
-std::uint32_t count_newlines(std::string_view text) {
-  std::uint32_t count = 0;
-  for (auto at = text.find('\n'); at != text.npos; at = text.find('\n', at + 1)) ++count;
-  return count;
-}
+constexpr std::size_t lasting_bytes = std::size_t{6} << 20, passing_bytes = std::size_t{1} << 18;
 
 }  // namespace
 
-JsonReader::JsonReader(JsonCursor cursor, RecordAssembler::Rules rules)
-    : cursor_(std::move(cursor)), assembler_(operations_, parser_, std::move(rules)) {
+JsonReader::JsonReader(JsonCursor cursor, std::vector<GapPlace> gaps)
+    : cursor_(std::move(cursor)), assembler_(std::move(gaps)) {
   if (parser_.allocate(4096, max_nesting + 1) != simdjson::SUCCESS) throw std::bad_alloc();
 }
 
@@ -32,9 +26,9 @@ bool JsonReader::next(Batch& batch) {
     operations_.start_afresh();
   }
   batch.storage.reset();
-  if (!storage_ || storage_->passing.bytes() > 0 || storage_->lasting != operations_.arena()) {
+  if (!storage_ || storage_->passing.bytes() > 0 || storage_->lasting != operations_.lasting()) {
     storage_.reset();
-    storage_ = std::make_shared<Storage>(Storage{operations_.arena()});
+    storage_ = std::make_shared<Storage>(Storage{operations_.lasting()});
   }
   batch.storage = storage_;
   try {
@@ -88,22 +82,29 @@ void JsonReader::read_records(std::vector<Record>& records) {
   }
 }
 
-// The record that `text` holds, if that can be told without decoding it as a whole.
-inline const DecodedRecord* JsonReader::recall(std::string_view text) {
-  if (const DecodedRecord* const remembered = memo_.find(text)) return remembered;
-  Arena& arena = memo_.worth_remembering() ? *operations_.arena() : storage_->passing;
-  if (!assembler_.assemble(memo_.pieces(), arena, fresh_)) return nullptr;
-  memo_.put_labels(fresh_);
-  fresh_.newlines = count_newlines(text);
-  memo_.remember(fresh_);
-  return &fresh_;
+// Cuts `text` to the record that it starts with.
+inline const DecodedRecord& JsonReader::recognize(std::string_view& text) {
+  if (const DecodedRecord* const expected = memo_.expect(text)) return *expected;
+  const bool has_known_parts = assembler_.take_apart(text);
+  if (!has_known_parts || memo_.resting()) {
+    memo_.pass();
+  } else if (const DecodedRecord* const found = memo_.find(text, assembler_.labelled_text())) {
+    return *found;
+  }
+  Arena& arena = memo_.worth_remembering() ? *operations_.lasting() : storage_->passing;
+  if (!has_known_parts) {
+    const Json value = parse_record(text);
+    decode_whole(value, text, arena);
+  } else if (!assembler_.assemble(arena, fresh_)) {
+    decode_whole(parse(text), text, arena);
+  }
+  if (memo_.worth_remembering()) memo_.remember(assembler_.labelled_text(), fresh_);
+  return fresh_;
 }
 
 inline void JsonReader::read_record(Record& record) {
   std::string_view text = cursor_.ahead();
-  const DecodedRecord* recalled = memo_.expect(text);
-  if (recalled == nullptr) recalled = recall(text = cursor_.likely_record());
-  const DecodedRecord& decoded = recalled != nullptr ? *recalled : decode_afresh(text);
+  const DecodedRecord& decoded = recognize(text);
   const auto block = static_cast<std::uint32_t>(decoded.block.value_or(0));
   const std::uint64_t position = records_of(block)++;
   record = {decoded.operation, decoded.annotations, decoded.sequence.value_or(position), cursor_.line(),
@@ -113,22 +114,20 @@ inline void JsonReader::read_record(Record& record) {
   ++records_read_;
 }
 
-// Replaces `text` with that of the whole record if it was a wrong guess.
-const DecodedRecord& JsonReader::decode_afresh(std::string_view& text) {
+// Parses the record at the cursor, and makes `text` its text.
+Json JsonReader::parse_record(std::string_view& text) {
   if (!cursor_.buffered().starts_with('{')) cursor_.fail_expecting("a record, which starts with '{'");
+  text = cursor_.likely_record();
   Json value;
-  if (parser_.parse(text.data(), text.size(), false).get(value) != simdjson::SUCCESS) {
-    text = cursor_.value();
-    if (const DecodedRecord* const recalled = recall(text)) return *recalled;
-    value = parse(text);
-  }
+  if (parser_.parse(text.data(), text.size(), false).get(value) == simdjson::SUCCESS) return value;
+  return parse(text = cursor_.value());
+}
+
+void JsonReader::decode_whole(Json value, std::string_view text, Arena& arena) {
+  operations_.decode_into(arena);
   fresh_ = decode(value);
   fresh_.newlines = count_newlines(text);
-  if (memo_.confirm_labels(text, fresh_) && fresh_.repeatable) {
-    memo_.remember(fresh_);
-    assembler_.learn(memo_.pieces(), fresh_);
-  }
-  return fresh_;
+  assembler_.learn(text, fresh_, *operations_.lasting());
 }
 
 Json JsonReader::parse(std::string_view text) {
@@ -153,7 +152,7 @@ inline std::uint64_t& JsonReader::records_of(std::uint32_t block) {
 }
 
 bool JsonReader::storage_full() const {
-  return memo_.full() || operations_.arena()->bytes() >= storage_bytes;
+  return memo_.full() || operations_.lasting()->bytes() >= lasting_bytes;
 }
 
 }  // namespace gfsim::pto

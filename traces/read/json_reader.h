@@ -13,7 +13,7 @@ namespace gfsim::pto {
 
 class JsonReader : public Reader {
  public:
-  JsonReader(JsonCursor cursor, RecordAssembler::Rules rules);
+  JsonReader(JsonCursor cursor, std::vector<GapPlace> gaps);
 
   bool next(Batch& batch) final;
   const std::string& name() const final { return cursor_.file().name(); }
@@ -31,7 +31,6 @@ class JsonReader : public Reader {
   JsonCursor cursor_;
   Remarks remarks_;
   OperationDecoder operations_{remarks_};
-  RecordMemo memo_;
 
  private:
   // Moves the cursor to the next record; false, having checked the rest of the input, if there is none.
@@ -42,19 +41,21 @@ class JsonReader : public Reader {
 
   void read_records(std::vector<Record>& records);
   void read_record(Record& record);
-  const DecodedRecord* recall(std::string_view text);
-  const DecodedRecord& decode_afresh(std::string_view& text);
+  const DecodedRecord& recognize(std::string_view& text);
+  Json parse_record(std::string_view& text);
+  void decode_whole(Json value, std::string_view text, Arena& arena);
   Json parse(std::string_view text);
   std::uint64_t& records_of(std::uint32_t block);
   bool storage_full() const;
 
   struct Storage {
-    std::shared_ptr<Arena> lasting;  // what is remembered
+    std::shared_ptr<Arena> lasting;  // what is learnt or remembered
     Arena passing;                   // what only one batch uses
   };
 
   std::shared_ptr<Storage> storage_;
   simdjson::dom::parser parser_;
+  RecordMemo memo_;
   RecordAssembler assembler_;
   DecodedRecord fresh_;
   tsl::robin_map<std::uint32_t, std::uint64_t> records_by_block_;

@@ -9,7 +9,10 @@ namespace {
 class LinesReader final : public JsonReader {
  public:
   explicit LinesReader(JsonCursor cursor)
-      : JsonReader(std::move(cursor), {}), is_array_(cursor_.accept('[')) {}
+      : JsonReader(std::move(cursor),
+                   operand_lists_and(
+                       {{"sequence_id", Gap::sequence}, {"block_idx", Gap::block}, {"cycles", Gap::cycles}})),
+        is_array_(cursor_.accept('[')) {}
 
  private:
   bool find_record() override {
@@ -31,7 +34,6 @@ class LinesReader final : public JsonReader {
     const Fields fields(value, keys, &remarks_);
     DecodedRecord record{.operation = &operations_.decode(fields.get(opcode_key, as_opcode), fields)};
     record.block = block_of(fields);
-    record.has_cycles = !remarks_.all().empty() && value["cycles"].error() == simdjson::SUCCESS;
     if (fields.has(sequence_key)) {
       record.sequence = fields.get(sequence_key, whole_up_to(std::numeric_limits<std::uint64_t>::max()));
     }

@@ -172,7 +172,7 @@ Operation& OperationDecoder::decode(Opcode opcode, const Fields& fields) {
 
 void OperationDecoder::start_afresh() {
   layouts_.clear();
-  arena_ = std::make_shared<Arena>();
+  lasting_ = std::make_shared<Arena>();
 }
 
 std::span<const Tile* const> OperationDecoder::tiles(Json list, std::size_t max_count, bool shapes_unused) {
@@ -216,14 +216,14 @@ std::span<const std::int64_t> OperationDecoder::shape(Json list, bool unused) {
 OperationDecoder::Layout OperationDecoder::layout(Json value) {
   const std::string_view typed = as_text(value);
   if (const auto known = layouts_.find(typed); known != layouts_.end()) return known->second;
-  const std::string_view usual = arena_->copy(usual_layout_spelling(typed));
+  const std::string_view usual = lasting_->copy(usual_layout_spelling(typed));
   if (!is_known_layout(usual)) {
     remarks_.add(
         fmt::format("the layout {} is not a known one; if it is misspelt, and the tile has no tile_type, "
                     "the tile may be put in the wrong memory",
                     excerpt(typed)));
   }
-  return layouts_[arena_->copy(typed)] = {usual, layout_traits(usual)};
+  return layouts_[lasting_->copy(typed)] = {usual, layout_traits(usual)};
 }
 
 std::span<const Scalar> OperationDecoder::scalars(Json list) {

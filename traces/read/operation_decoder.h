@@ -29,11 +29,11 @@ class OperationDecoder {
   explicit OperationDecoder(Remarks& remarks) : remarks_(remarks) {}
 
   Operation& decode(Opcode opcode, const Fields& fields);
-  void decode_tile(Json value, bool shape_unused, Tile& tile);
-  Scalar decode_scalar(Json object);
-  // Where everything decoded lives.
-  const std::shared_ptr<Arena>& arena() const { return arena_; }
-  // Leaves what was decoded so far to those who still hold its arena.
+  // Where what is decoded from now on lives, but for layouts.
+  void decode_into(Arena& arena) { arena_ = &arena; }
+  Arena& arena() const { return *arena_; }
+  const std::shared_ptr<Arena>& lasting() const { return lasting_; }
+  // Leaves what was decoded so far to those who still hold the lasting arena.
   void start_afresh();
 
  private:
@@ -43,12 +43,15 @@ class OperationDecoder {
   };
 
   std::span<const Tile* const> tiles(Json list, std::size_t max_count, bool shapes_unused);
+  void decode_tile(Json value, bool shape_unused, Tile& tile);
   std::span<const std::int64_t> shape(Json list, bool unused);
   Layout layout(Json value);
   std::span<const Scalar> scalars(Json list);
+  Scalar decode_scalar(Json object);
 
   Remarks& remarks_;
-  std::shared_ptr<Arena> arena_ = std::make_shared<Arena>();
+  std::shared_ptr<Arena> lasting_ = std::make_shared<Arena>();
+  Arena* arena_ = nullptr;
   TextMap<Layout> layouts_;
 };
 

@@ -1,157 +1,195 @@
 #include "traces/read/record_assembler.h"
 
 #include <algorithm>
-#include <cstring>
+
+#include "traces/read/json_cursor.h"
 
 namespace gfsim::pto {
 namespace {
 
-// Valid JSON holds neither.
-constexpr char operand_gap = '\0', label_gap = '\1';
-constexpr std::string_view gap_marks("\0\1", 2);
+constexpr std::size_t longest_assembled = std::size_t{1} << 15;
 
-// Records of about one length that start alike after their labels, mostly with the opcode, share a frame.
-std::size_t glance_at(const RecordPieces& pieces) {
-  const std::string_view longest = std::ranges::max(pieces, {}, &std::string_view::size);
-  return TextHash()(longest.substr(0, 24)) + longest.size() / 16;
+bool can_be_hashed_as_is(std::string_view text, const DecodedRecord& record) {
+  Filling sequence;
+  return record.canonical_head.empty() ||
+         (take_prefix(text, record.canonical_head) && take_number(text, Gap::sequence, sequence) &&
+          text == record.canonical_tail);
 }
 
 }  // namespace
 
-bool RecordAssembler::assemble(const RecordPieces& pieces, Arena& arena, DecodedRecord& record) {
-  frame_is_new_ = false;
-  Frame*& likely = likely_frames_[glance_at(pieces) % likely_frames_.size()];
-  if (likely != nullptr && fill(*likely, pieces, arena, record)) return true;
-  likely = find_frame(pieces);
-  return likely != nullptr && fill(*likely, pieces, arena, record);
-}
-
-RecordAssembler::Frame* RecordAssembler::find_frame(const RecordPieces& pieces) {
-  if (!pieces[0].starts_with('{')) return nullptr;
-  frame_text_ = '{';
-  gap_count_ = 0;
-  cut_out_operands(pieces[0].substr(1));
-  for (std::size_t i = 1; i < pieces.size() && !pieces[i].empty(); ++i, ++gap_count_) {
-    frame_text_ += label_gap;
-    cut_out_operands(pieces[i]);
-  }
-  const std::size_t hash = TextHash()(frame_text_);
-  if (const auto known = frames_.find(frame_text_, hash); known != frames_.end()) return known->second;
-  frame_is_new_ = sightings_.again(hash);
-  return nullptr;
-}
-
-void RecordAssembler::cut_out_operands(std::string_view piece) {
-  for (auto close = piece.find('}'); close != piece.npos; close = piece.find('}')) {
-    const auto* const open = static_cast<const char*>(memrchr(piece.data(), '{', close));
-    frame_text_ +=
-        piece.substr(0, open != nullptr ? static_cast<std::size_t>(open - piece.data()) : close + 1);
-    if (open != nullptr) {
-      frame_text_ += operand_gap;
-      ++gap_count_;
-    }
-    piece.remove_prefix(close + 1);
-  }
-  frame_text_ += piece;
-}
-
-inline const KnownOperand* RecordAssembler::take_operand(Gap& gap, std::string_view& text,
-                                                         OperandPattern::Filling& filling) {
-  for (const KnownOperand* const recent : gap.recent) {
-    if (recent != nullptr && recent->pattern.take(text, filling)) return recent;
-  }
-  const KnownOperand* const found = operands_.find(text, gap.kind);
-  if (found == nullptr || !found->pattern.take(text, filling)) return nullptr;
-  gap.recent = {found, gap.recent[0]};
-  return found;
-}
-
-// Compares every byte of the text, so it does not matter how `frame` was chosen.
-bool RecordAssembler::fill(Frame& frame, const RecordPieces& pieces, Arena& arena, DecodedRecord& record) {
-  const Operation& example = *frame.example.operation;
-  const auto tiles = arena.make_array<const Tile*>(example.inputs.size() + example.outputs.size());
-  const auto scalars = arena.make_array<Scalar>(example.scalars.size());
-  std::size_t input = 0, output = example.inputs.size(), scalar = 0, piece = 0;
-  std::string_view text = pieces[0];
-  for (Gap& gap : frame.gaps) {
-    if (!take_prefix(text, gap.text_before)) return false;
-    if (gap.role == Role::label) {
-      if (!text.empty()) return false;
-      text = pieces[++piece];
-      continue;
-    }
-    OperandPattern::Filling filling;
-    const KnownOperand* const known = take_operand(gap, text, filling);
-    if (known == nullptr) return false;
-    const bool has_hole = known->pattern.hole != OperandPattern::Hole::none;
-    if (gap.role == Role::scalar) {
-      scalars[scalar++] = {known->scalar.dtype, has_hole ? arena.copy(filling.digits) : known->scalar.value};
-    } else if (gap.role != Role::idle) {
-      Tile& tile = arena.make<Tile>() = known->tile;
-      if (has_hole) tile.address = filling.address;
-      tiles[gap.role == Role::input ? input++ : output++] = &tile;
-    }
-  }
-  if (text != frame.ending || (piece + 1 < pieces.size() && !pieces[piece + 1].empty())) return false;
-  Operation& operation = arena.make<Operation>();
-  operation = {tiles.first(input), tiles.subspan(input), scalars, example.opcode, example.fault};
-  record = frame.example;
-  record.operation = &operation;
-  if (!record.canonical_head.empty()) {
-    record.canonical_head = pieces[0];
-    record.canonical_tail = pieces[1];
-  }
+inline bool RecordAssembler::fill_number(Gap gap, std::string_view& text) {
+  Filling& filling = numbers_[static_cast<std::size_t>(gap)];
+  if (!take_number(text, gap, filling)) return false;
+  if (gap >= Gap::dependency) [[unlikely]]
+    (gap == Gap::dependency ? awaited_.listed : awaited_.results).push_back(filling.number);
   return true;
 }
 
-void RecordAssembler::learn(const RecordPieces& pieces, const DecodedRecord& record) {
-  if (!frame_is_new_) return;
-  Arena& arena = *operations_.arena();
-  const std::string_view text = arena.copy(frame_text_);
-  Frame& frame = arena.make<Frame>() = {record, arena.make_array<Gap>(gap_count_), text};
-  for (Gap& gap : frame.gaps) {
-    gap.text_before = frame.ending.substr(0, frame.ending.find_first_of(gap_marks));
-    if (frame.ending[gap.text_before.size()] == label_gap) gap.role = Role::label;
-    frame.ending.remove_prefix(gap.text_before.size() + 1);
+inline bool RecordAssembler::take_operand(Gap gap, std::string_view& text) {
+  if (!text.starts_with('{')) return false;
+  Filling filling;
+  const Operand* operand = nullptr;
+  if (gap <= Gap::output) {
+    operand = tiles_.take(text, [&](Gap, std::string_view& rest) { return take_address(rest, filling); });
+  } else {
+    operand =
+        (gap == Gap::scalar ? scalars_ : idle_operands_).take(text, [&](Gap inner, std::string_view& rest) {
+          return inner == Gap::word ? take_word(rest, filling) : fill_number(inner, rest);
+        });
   }
-  // Only where the text is its own canonical form can the one stand for the other.
-  const bool hashable = record.canonical_head.empty() ||
-                        (record.canonical_head == pieces[0] && record.canonical_tail == pieces[1]);
-  frames_.emplace(text, hashable && find_roles(frame) ? &frame : nullptr);
+  if (operand == nullptr) return false;
+  operand_newlines_ += operand->newlines;
+  operand_proofs_ &= operand->proofs;
+  // No frame has more gaps than a valid record has operands.
+  if (gap == Gap::input) taken_inputs_.items[taken_inputs_.size++] = {operand, filling};
+  if (gap == Gap::output) taken_outputs_.items[taken_outputs_.size++] = {operand, filling};
+  if (gap == Gap::scalar) taken_scalars_.items[taken_scalars_.size++] = {operand, filling};
+  return true;
 }
 
-// Has simdjson read the frame with each gap's number in its place, and looks where the numbers turn up.
-bool RecordAssembler::find_roles(Frame& frame) {
-  std::string numbered;
-  for (std::size_t i = 0; i < frame.gaps.size(); ++i)
-    numbered.append(frame.gaps[i].text_before) += std::to_string(i);
-  Json record;
-  if (parser_.parse(numbered.append(frame.ending)).get(record) != simdjson::SUCCESS) return false;
-  const auto assign = [&](const std::string& pointer, Role role, OperandKind kind, std::size_t count) {
-    simdjson::dom::array list;
-    if (record.at_pointer(pointer).get(list) != simdjson::SUCCESS) return count == 0;
-    for (const Json item : list) {
-      std::uint64_t number = 0;
-      if (item.get(number) != simdjson::SUCCESS || number >= frame.gaps.size()) return false;
-      if (frame.gaps[number].role != Role::unknown) return false;
-      frame.gaps[number].role = role;
-      frame.gaps[number].kind = kind;
+[[gnu::flatten]] bool RecordAssembler::take_apart(std::string_view& text) {
+  frame_ = nullptr;
+  if (trial_.resting()) return false;
+  operand_newlines_ = 0;
+  operand_proofs_ = hashable | sized;
+  taken_inputs_.size = taken_outputs_.size = taken_scalars_.size = 0;
+  awaited_.clear();
+  std::string_view rest(text.data(), std::min(text.size(), longest_assembled));
+  frame_ = frames_.take(rest, [this](Gap gap, std::string_view& at) {
+    return is_operand(gap) ? take_operand(gap, at) : fill_number(gap, at);
+  });
+  if (frame_ == nullptr) return false;
+  text_ = {text.data(), rest.data()};
+  text.remove_suffix(text.size() - text_.size());
+  trial_.count(true);
+  return true;
+}
+
+LabelledText RecordAssembler::labelled_text() const {
+  LabelledText cut{.labels = frame_->labels};
+  const char* start = text_.data();
+  std::size_t piece = 0;
+  for (; piece < label_count && cut.labels[piece] != Gap::none; ++piece) {
+    const std::string_view digits = filling_of(cut.labels[piece]).text;
+    cut.pieces[piece] = {start, digits.data()};
+    start = digits.data() + digits.size();
+  }
+  cut.pieces[piece] = {start, text_.data() + text_.size()};
+  return cut;
+}
+
+[[gnu::flatten]] bool RecordAssembler::assemble(Arena& arena, DecodedRecord& record) {
+  const Frame& frame = *frame_;
+  const bool binds = only_binds_addresses(frame.opcode);
+  if ((frame.proofs & (operand_proofs_ | (binds ? sized : 0))) != (hashable | sized)) return false;
+
+  const std::size_t inputs = taken_inputs_.size;
+  const auto tiles = arena.make_array<const Tile*>(inputs + taken_outputs_.size);
+  for (std::size_t i = 0; i < tiles.size(); ++i) {
+    const auto& [operand, filling] = i < inputs ? taken_inputs_.items[i] : taken_outputs_.items[i - inputs];
+    Tile& tile = arena.make<Tile>(operand->tile);
+    if (operand->gaps != 0) tile.address = filling.number;
+    if (binds) tile.elements = 0;
+    tiles[i] = &tile;
+  }
+  const auto scalars = arena.make_array<Scalar>(taken_scalars_.size);
+  for (std::size_t i = 0; i < scalars.size(); ++i) {
+    const auto& [operand, filling] = taken_scalars_.items[i];
+    scalars[i] = {operand->scalar.dtype,
+                  operand->gaps != 0 ? arena.copy(filling.text) : operand->scalar.value};
+  }
+  record.operation =
+      &arena.make<Operation>(tiles.first(inputs), tiles.subspan(inputs), scalars, frame.opcode, frame.fault);
+  record.sequence = frame.sequence;
+  record.block = frame.block;
+  if (frame.has(Gap::sequence)) record.sequence = filling_of(Gap::sequence).number;
+  if (frame.has(Gap::block)) record.block = filling_of(Gap::block).number;
+  if (frame.has(Gap::hashed_block)) record.block = filling_of(Gap::hashed_block).number;
+  record.newlines = frame.newlines + operand_newlines_;
+  if (frame.hashed) {
+    const std::string_view digits = filling_of(Gap::sequence).text;
+    record.canonical_head = {text_.data(), digits.data()};
+    record.canonical_tail = {digits.data() + digits.size(), text_.data() + text_.size()};
+  }
+  record.annotations = nullptr;
+  record.dependencies = {};
+  return (!frame.annotations && awaited_.empty()) || annotate(arena, record);
+}
+
+[[gnu::noinline]] bool RecordAssembler::annotate(Arena& arena, DecodedRecord& record) {
+  if (awaited_.listed_twice()) return false;
+  Annotations others = frame_->annotations.value_or(Annotations{});
+  if (frame_->has(Gap::issue_time)) others.issue_time = filling_of(Gap::issue_time).number;
+  if (frame_->has(Gap::source_line)) others.source_line = filling_of(Gap::source_line).number;
+  if (frame_->has(Gap::source_column)) others.source_column = filling_of(Gap::source_column).number;
+  awaited_.annotate(record, others, arena);
+  return true;
+}
+
+template <class Leaf>
+Leaf& RecordAssembler::add_part(TextTrie<Leaf>& parts, std::string_view text,
+                                const std::vector<FoundGap>& gaps, Arena& arena) {
+  Leaf& part = parts.add(text, gaps, arena);
+  part.newlines = count_newlines(text);
+  for (const FoundGap& found : gaps) {
+    part.gaps |= 1U << static_cast<unsigned>(found.gap);
+    part.newlines -= count_newlines(found.text);
+  }
+  return part;
+}
+
+void RecordAssembler::learn(std::string_view text, const DecodedRecord& record, Arena& arena) {
+  const std::uint8_t proofs = can_be_hashed_as_is(text, record) ? hashable : 0;
+  if (frame_ != nullptr && proofs == 0) return;  // its parts are known, and it proves nothing new
+  const bool resting = trial_.resting();
+  trial_.count(false);
+  if (resting || text.size() > longest_assembled) return;
+  const auto gaps = finder_.find(text);
+  if (!gaps) return;
+  learn_operands(*gaps, *record.operation, proofs, arena);
+
+  Frame& frame = add_part(frames_, text, *gaps, arena);
+  frame.proofs |= proofs | sized;
+  frame.opcode = record.operation->opcode;
+  frame.fault = record.operation->fault;
+  frame.hashed = !record.canonical_head.empty();
+  frame.sequence = record.sequence;
+  frame.block = record.block;
+  std::size_t labels = 0;
+  for (const FoundGap& found : *gaps)
+    if (is_label(found.gap)) frame.labels.at(labels++) = found.gap;
+  if (record.annotations != nullptr && !frame.annotations) {
+    frame.annotations = *record.annotations;
+    frame.annotations->source_file = arena.copy(record.annotations->source_file);
+  }
+}
+
+void RecordAssembler::learn_operands(const std::vector<FoundGap>& gaps, const Operation& operation,
+                                     std::uint8_t proofs, Arena& arena) {
+  std::size_t inputs = 0, outputs = 0, scalars = 0;
+  for (const auto& [gap, text, inside] : gaps) {
+    if (!is_operand(gap)) continue;
+    const bool is_tile = gap <= Gap::output;
+    Operand& operand = add_part(is_tile              ? tiles_
+                                : gap == Gap::scalar ? scalars_
+                                                     : idle_operands_,
+                                text, inside, arena);
+    const bool settled = (operand.proofs & sized) != 0;
+    if (is_tile) {
+      const Tile& tile = gap == Gap::input ? *operation.inputs[inputs++] : *operation.outputs[outputs++];
+      if (!settled) (operand.tile = tile).shape = arena.copy(tile.shape);
+    } else if (gap == Gap::scalar) {
+      const Scalar& scalar = operation.scalars[scalars++];
+      if (!settled) operand.scalar = {scalar.dtype, arena.copy(scalar.value)};
     }
-    return role == Role::idle || list.size() == count;
-  };
-  const Operation& example = *frame.example.operation;
-  const auto tile = only_binds_addresses(example.opcode) ? OperandKind::bound_tile : OperandKind::tile;
-  return assign(rules_.lists + "/input_tiles", Role::input, tile, example.inputs.size()) &&
-         assign(rules_.lists + "/output_tiles", Role::output, tile, example.outputs.size()) &&
-         assign(rules_.lists + "/scalar_inputs", Role::scalar, OperandKind::scalar, example.scalars.size()) &&
-         assign(rules_.idle_list, Role::idle, OperandKind::idle, 0) &&
-         std::ranges::count(frame.gaps, Role::unknown, &Gap::role) == 0;
+    operand.proofs |= proofs | (is_tile && only_binds_addresses(operation.opcode) ? 0 : sized);
+  }
 }
 
 void RecordAssembler::clear() {
-  operands_.clear();
   frames_.clear();
-  likely_frames_ = {};
+  for (TextTrie<Operand>* operands : {&tiles_, &scalars_, &idle_operands_}) operands->clear();
 }
 
 }  // namespace gfsim::pto
