@@ -1,5 +1,6 @@
 #pragma once
 
+#include "reports/text_buffer.h"
 #include "support/relay.h"
 #include "support/spool.h"
 #include "topologies/davinci/results.h"
@@ -22,8 +23,8 @@ class TimestampsCsv final : public davinci::RetireListener {
 
   TextSink& out_;
   Spool later_blocks_;
-  std::string text_;
-  // Formatting costs as much as simulating, so it has a thread of its own.
+  TextBuffer text_;
+  // Formatting and writing cost half as much as simulating, so they have a thread of their own.
   Relay<Rows> formatter_{[this](Rows& rows) { write(rows); }};
 };
 

@@ -18,8 +18,6 @@ namespace gfsim {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::size_t output_buffer_bytes = std::size_t{1} << 16;
-
 // The descriptor of ours that `path` names, if any: replacing /dev/stdout's file would lose other output.
 int own_descriptor(const std::string& path) {
   if (path == "-" || path == "/dev/stdout") return STDOUT_FILENO;
@@ -67,8 +65,12 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view text) {
-  if (buffer_.size() + text.size() > output_buffer_bytes) flush();
-  if (text.size() >= output_buffer_bytes / 2 && buffer_.empty()) return write_through(text);
+  while (buffer_.size() + text.size() >= output_piece_bytes) {
+    const std::string_view part = text.substr(0, output_piece_bytes - buffer_.size());
+    text.remove_prefix(part.size());
+    write_through(buffer_.empty() ? part : std::string_view(buffer_.append(part)));
+    buffer_.clear();
+  }
   buffer_ += text;
 }
 

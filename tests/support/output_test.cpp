@@ -13,7 +13,7 @@ using test::has;
 
 TEST_CASE("a file takes its new contents only at commit, and keeps its permissions") {
   const test::Scratch scratch;
-  const std::string path = scratch.write("result", "old"), text(200000, 'n');
+  const std::string path = scratch.write("result", "old"), text(600000, 'n');
   REQUIRE(scratch.shell("chmod 640 result").status == 0);
   OutputFile file(path);
   file.write("<");
@@ -26,9 +26,25 @@ TEST_CASE("a file takes its new contents only at commit, and keeps its permissio
   CHECK(scratch.shell("stat -c %a result; ls -A").out == "640\nresult\n");
 }
 
+TEST_CASE("text comes out in order whether it ends before, at or after the end of a piece") {
+  const test::Scratch scratch;
+  constexpr std::size_t piece = output_piece_bytes;
+  OutputFile file(scratch.path("result"));
+  std::string all;
+  char letter = 'a';
+  for (const std::size_t size :
+       {piece, piece - 1, std::size_t{1}, 2 * piece + 1, std::size_t{0}, 3 * piece}) {
+    const std::string text(size, letter++);
+    file.write(text);
+    all += text;
+  }
+  file.commit();
+  CHECK((scratch.read("result") == all));
+}
+
 TEST_CASE("an output that is never committed leaves nothing") {
   const test::Scratch scratch;
-  OutputFile(scratch.path("result")).write(std::string(200000, 'n'));
+  OutputFile(scratch.path("result")).write(std::string(2 * output_piece_bytes, 'n'));
   CHECK(scratch.shell("ls -A").out.empty());
 }
 
