@@ -35,7 +35,8 @@ class ExplainCommand final : public Command {
     const std::string heading = trace_.heading() + config_.heading(), title = report_title(trace_, config_);
 
     const RecordedRun run =
-        views.record(config, *pto::open_trace(trace_.path()), {.backend = default_backend});
+        views.record(config, *pto::open_trace(trace_.path()), {.backend = default_backend},
+                     what_ifs_ == "none" ? Keep::prices : Keep::program);
     for (const std::string& message : run.result.notes) note(message);
     if (run.result.deadlocked() != nullptr) {
       if (summary != nullptr) summary->write(summary_json(run.result));

@@ -45,8 +45,7 @@ class RunCommand final : public Command {
     options.on_core = [this](std::uint32_t block, Machine& machine) { rtl_.observe(block, machine); };
 
     std::string diagram;
-    const davinci::RunResult result = dump_ ? run_and_dump(config, options, views, diagram)
-                                            : run_streaming(config, options, views, diagram);
+    const davinci::RunResult result = simulate(config, options, views, diagram);
 
     rtl_.finish();
     if (timestamps) timestamps->finish();
@@ -58,36 +57,26 @@ class RunCommand final : public Command {
   }
 
  private:
-  davinci::RunResult run_streaming(const davinci::Config& config, davinci::RunOptions options,
-                                   const ViewRequest& request, std::string& diagram) const {
+  davinci::RunResult simulate(const davinci::Config& config, davinci::RunOptions options,
+                              const ViewRequest& request, std::string& diagram) const {
     Progress progress;
     options.on_progress = [&](std::uint64_t records, double fraction) {
       progress.update(records, "records", fraction);
     };
     const std::unique_ptr<pto::Reader> reader = pto::open_trace(trace_.path());
-    if (!request.any()) return davinci::run(config, *reader, options);
+    if (!request.any() && !dump_) return davinci::run(config, *reader, options);
     prefer_huge_pages();
+    CycleDump dump(config);
+    if (dump_) dump.observe(options);
     Views views(request);
     RecordedRun run = views.record(config, *reader, options);
     progress.clear();
     diagram = write_views(views, report_title(trace_, config_), run);
-    return std::move(run.result);
-  }
-
-  davinci::RunResult run_and_dump(const davinci::Config& config, davinci::RunOptions options,
-                                  const ViewRequest& request, std::string& diagram) const {
-    const auto trace = std::make_shared<const pto::Trace>(pto::load_trace(trace_.path()));
-    CycleDump dump(config, *trace);
-    dump.observe(options);
-    Views views(request);
-    RecordedRun run = views.record(config, trace, options);
-    diagram = write_views(views, report_title(trace_, config_), run);
-    davinci::Timeline timeline;
-    for (RecordedCore& core : run.cores)
-      if (!core.executed.empty()) timeline.cores[core.block] = std::move(core.executed);
-    OutputFile out("-");
-    dump.write(timeline, out);
-    out.commit();
+    if (dump_) {
+      OutputFile out("-");
+      dump.write(run, out);
+      out.commit();
+    }
     return std::move(run.result);
   }
 

@@ -1,12 +1,10 @@
 #include "reports/cycle_dump.h"
 
-#include <fmt/compile.h>
-
 #include <algorithm>
 #include <queue>
-#include <tuple>
 #include <utility>
 
+#include "reports/text_pipe.h"
 #include "topologies/davinci/payload.h"
 #include "topologies/davinci/topology.h"
 
@@ -17,63 +15,79 @@ using davinci::Stage;
 
 constexpr std::uint64_t no_tag = ~std::uint64_t{0};
 
-// Writes one core's lines. Rename is in program order, so a read has the tag that its key was last given.
+// Writes one core's lines, a cycle's allocations at a time.
 class CoreDump {
  public:
-  CoreDump(const davinci::Config& config, std::span<const pto::Record> records,
-           std::span<const davinci::Executed> executed, std::span<const std::uint32_t> written_tags)
-      : records_(records), executed_(executed), written_tags_(written_tags), flow_(config.semantics(), 1) {}
+  CoreDump(const davinci::Config& config, const RecordedCore& core,
+           std::span<const std::uint32_t> written_tags)
+      : core_(core), written_tags_(written_tags), flow_(config.semantics(), 1) {}
 
-  bool done() const { return index_ == executed_.size(); }
-  Time next_alloc() const { return executed_[index_][Stage::alloc]; }
+  bool done() const { return position_ == core_.executed.size(); }
+  Time next_alloc() const { return core_.executed[position_][Stage::alloc]; }
 
-  std::uint64_t next_sequence() const { return executed_[index_].sequence; }
-
-  void write_next(fmt::memory_buffer& line) {
-    static constexpr auto engines = std::to_array<std::string_view>({"SCALAR", "VEC", "CUBE", "TMA"});
-    const pto::Record& record = records_[index_];
-    const pto::Operation& operation = *record.operation;
-    const davinci::Executed& at = executed_[index_];
-    fmt::format_to(fmt::appender(line),
-                   FMT_COMPILE("opcode={} engine={} block_idx={} sequence_id={} rob_id={} engine_id={} "
-                               "src_ready=1 runtime_latency=0 "),
-                   pto::name_of(at.opcode), engines[static_cast<std::size_t>(pto::engine_of(at.opcode))],
-                   record.block, at.sequence, index_, at.lane);
-    fmt::format_to(
-        fmt::appender(line),
-        FMT_COMPILE("alloc_cycle={} rename_cycle={} dispatch_cycle={} issue_cycle={} engine_pop_cycle={} "
-                    "engine_complete_cycle={} retire_cycle={} input_regs={} scalar_inputs={} output_regs={}"),
-        at[Stage::alloc], at[Stage::rename], at[Stage::dispatch], at[Stage::issue], at[Stage::start],
-        at[Stage::complete], at[Stage::retire], operation.inputs.size(), operation.scalars.size(),
-        operation.outputs.size());
-    write_operands(record, line);
-    line.push_back('\n');
-    ++index_;
+  void write_cycle(std::uint64_t& line_number, TextPipe& text) {
+    lines_.clear();
+    tags_.clear();
+    for (const Time cycle = next_alloc(); !done() && next_alloc() == cycle; ++position_) {
+      lines_.push_back({core_.executed[position_].sequence, position_, tags_.size()});
+      add_tags(core_.records[position_]);
+    }
+    std::ranges::sort(lines_);
+    for (const Line& line : lines_) write_line(line_number++, line, text);
   }
 
  private:
-  void write_operands(const pto::Record& record, fmt::memory_buffer& line) {
+  struct Line {
+    std::uint64_t sequence;
+    std::size_t position, first_tag;
+    auto operator<=>(const Line&) const = default;
+  };
+
+  // One for each input, and two for each output: its own and the one that it displaces. Rename is in program
+  // order, so a read has the tag that its key was last given.
+  void add_tags(const pto::Record& record) {
     const pto::Operation& operation = *record.operation;
     const pto::Flow& flow = flow_.next(record);
-    for (std::size_t i = 0, read = 0; i < operation.inputs.size(); ++i) {
-      const std::uint64_t tag = (flow.keyed_inputs >> i & 1) != 0 ? tag_of(flow.read_keys[read++]) : no_tag;
-      fmt::format_to(fmt::appender(line), FMT_COMPILE(" in{}=0x{:x} in{}_tag={}"), i,
-                     operation.inputs[i]->address, i, tag);
-    }
+    for (std::size_t i = 0, read = 0; i < operation.inputs.size(); ++i)
+      tags_.push_back((flow.keyed_inputs >> i & 1) != 0 ? tag_of(flow.read_keys[read++]) : no_tag);
     for (std::size_t i = 0, write = 0; i < operation.outputs.size(); ++i) {
-      std::uint64_t tag = no_tag, displaced = no_tag;
-      if ((flow.keyed_outputs >> i & 1) != 0 && tags_used_ < written_tags_.size()) {
-        tag = written_tags_[tags_used_++];
-        displaced = std::exchange(tag_of(flow.write_keys[write++]), tag);
-      }
-      fmt::format_to(fmt::appender(line), FMT_COMPILE(" out{}=0x{:x} out{}_tag={} out{}_prev_tag={}"), i,
-                     operation.outputs[i]->address, i, tag, i, displaced);
+      const bool tagged = (flow.keyed_outputs >> i & 1) != 0 && tags_used_ < written_tags_.size();
+      const std::uint64_t tag = tagged ? written_tags_[tags_used_++] : no_tag;
+      tags_.push_back(tag);
+      tags_.push_back(tagged ? std::exchange(tag_of(flow.write_keys[write++]), tag) : no_tag);
+    }
+  }
+
+  void write_line(std::uint64_t number, const Line& line, TextPipe& text) {
+    static constexpr auto engines = std::to_array<std::string_view>({"SCALAR", "VEC", "CUBE", "TMA"});
+    const pto::Operation& operation = *core_.records[line.position].operation;
+    const davinci::Executed& at = core_.executed[line.position];
+    text.put("retire_index=", number, " opcode=", pto::name_of(at.opcode),
+             " engine=", engines[static_cast<std::size_t>(pto::engine_of(at.opcode))],
+             " block_idx=", core_.block, " sequence_id=", at.sequence, " rob_id=", line.position,
+             " engine_id=", at.lane);
+    text.put(" src_ready=1 runtime_latency=0 alloc_cycle=", at[Stage::alloc],
+             " rename_cycle=", at[Stage::rename], " dispatch_cycle=", at[Stage::dispatch],
+             " issue_cycle=", at[Stage::issue], " engine_pop_cycle=", at[Stage::start],
+             " engine_complete_cycle=", at[Stage::complete], " retire_cycle=", at[Stage::retire]);
+    text.put(" input_regs=", operation.inputs.size(), " scalar_inputs=", operation.scalars.size(),
+             " output_regs=", operation.outputs.size());
+    write_operands(operation, tags_.data() + line.first_tag, text);
+    text.put("\n");
+  }
+
+  void write_operands(const pto::Operation& operation, const std::uint64_t* tag, TextPipe& text) {
+    for (std::size_t i = 0; i < operation.inputs.size(); ++i, ++tag)
+      text.put(" in", i, "=0x", Hex{operation.inputs[i]->address}, " in", i, "_tag=", *tag);
+    for (std::size_t i = 0; i < operation.outputs.size(); ++i, tag += 2) {
+      text.put(" out", i, "=0x", Hex{operation.outputs[i]->address}, " out", i, "_tag=", tag[0], " out", i,
+               "_prev_tag=", tag[1]);
     }
     for (std::size_t i = 0; i < operation.scalars.size(); ++i) {
-      fmt::format_to(fmt::appender(line), FMT_COMPILE(" scalar{}="), i);
       // A value must stay one word of one line.
-      for (const char c : operation.scalars[i].value)
-        line.push_back(static_cast<unsigned char>(c) <= ' ' ? '_' : c);
+      word_ = operation.scalars[i].value;
+      std::ranges::replace_if(word_, [](unsigned char c) { return c <= ' '; }, '_');
+      text.put(" scalar", i, "=", word_);
     }
   }
 
@@ -82,12 +96,14 @@ class CoreDump {
     return tag_of_key_[key];
   }
 
-  std::span<const pto::Record> records_;
-  std::span<const davinci::Executed> executed_;
+  const RecordedCore& core_;
   std::span<const std::uint32_t> written_tags_;
   pto::DataFlow flow_;
   std::vector<std::uint64_t> tag_of_key_;
-  std::size_t index_ = 0, tags_used_ = 0;
+  std::size_t position_ = 0, tags_used_ = 0;
+  std::vector<Line> lines_;          // of the cycle being written
+  std::vector<std::uint64_t> tags_;  // of those lines
+  std::string word_;
 };
 
 }  // namespace
@@ -106,33 +122,25 @@ void CycleDump::observe(davinci::RunOptions& options) {
   };
 }
 
-void CycleDump::write(const davinci::Timeline& timeline, TextSink& out) const {
+void CycleDump::write(const RecordedRun& run, TextSink& out) const {
   using Next = std::pair<Time, std::size_t>;
   std::vector<CoreDump> cores;
   std::priority_queue<Next, std::vector<Next>, std::greater<>> order;
-  for (const auto& [block, executed] : timeline.cores) {
-    cores.emplace_back(config_, trace_.blocks.at(block), executed, written_tags_.at(block));
-    order.emplace(cores.back().next_alloc(), cores.size() - 1);
+  const auto await = [&](std::size_t core) {
+    if (!cores[core].done()) order.emplace(cores[core].next_alloc(), core);
+  };
+  for (const RecordedCore& core : run.cores) {
+    cores.emplace_back(config_, core, written_tags_.at(core.block));
+    await(cores.size() - 1);
   }
-  fmt::memory_buffer text;
-  std::vector<std::tuple<std::uint64_t, std::size_t, std::size_t>>
-      lines;  // sequence, start and end in `text`
-  for (std::uint64_t line_number = 0; !order.empty(); text.clear(), lines.clear()) {
-    const auto [cycle, position] = order.top();
+  TextPipe text(out);
+  for (std::uint64_t line_number = 0; !order.empty();) {
+    const std::size_t core = order.top().second;
     order.pop();
-    CoreDump& core = cores[position];
-    while (!core.done() && core.next_alloc() == cycle) {
-      auto& line = lines.emplace_back(core.next_sequence(), text.size(), 0);
-      core.write_next(text);
-      std::get<2>(line) = text.size();
-    }
-    if (!core.done()) order.emplace(core.next_alloc(), position);
-    std::ranges::sort(lines);
-    for (const auto& [sequence, start, end] : lines) {
-      out.write(fmt::format(FMT_COMPILE("retire_index={} "), line_number++));
-      out.write({text.data() + start, end - start});
-    }
+    cores[core].write_cycle(line_number, text);
+    await(core);
   }
+  text.finish();
 }
 
 }  // namespace gfsim

@@ -30,7 +30,7 @@ struct Explanation {
   std::size_t what_ifs_left_out = 0;  // as unable to gain over 1%
 };
 
-// All but the what-ifs, so it simulates nothing. The run must not have deadlocked.
+// All but the what-ifs, so it simulates nothing. The run has kept its prices, and has not deadlocked.
 Explanation explain(const RecordedRun& run);
 
 // If a long trace keeps one engine 99% busy, only the changes to that engine are worth their time, and the

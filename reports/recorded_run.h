@@ -10,6 +10,9 @@
 
 namespace gfsim {
 
+// What a run keeps. Each costs time and memory, and includes those before it.
+enum class Keep : std::uint8_t { timestamps, producers, prices, program };
+
 // The lists are in program order; a place in them is an instruction's `position`.
 struct RecordedCore {
   std::uint32_t block = 0;
@@ -26,13 +29,12 @@ struct RecordedRun {
   std::vector<RecordedCore> cores;  // in the order of result.cores
 };
 
+// Keeps everything.
 RecordedRun record_run(const davinci::Config& config, std::shared_ptr<const pto::Trace> trace,
                        davinci::RunOptions options = {});
 
-// The parts of a recorded run that need no simulation: its program, and its cores but for `executed`.
-davinci::Program decode_for_what_ifs(const pto::Trace& trace, const davinci::Config& config);
-std::vector<RecordedCore> describe_cores(const pto::Trace& trace, const davinci::Program& program,
-                                         const davinci::Config& config);
+// The parts of a recorded run that need no simulation: all but `result`, and its cores' `executed`.
+RecordedRun describe_run(const davinci::Config& config, std::shared_ptr<const pto::Trace> trace, Keep keep);
 
 // Names an instruction to the user.
 struct InstructionName {

@@ -74,7 +74,8 @@ pto::Trace load_and_pass_on(pto::Reader& source, BatchLink::Promise first) {
 
 }  // namespace
 
-RecordedRun record_stream(const davinci::Config& config, pto::Reader& reader, davinci::RunOptions options) {
+RecordedRun record_stream(const davinci::Config& config, pto::Reader& reader, davinci::RunOptions options,
+                          Keep keep) {
   BatchLink::Promise first;
   ListReader copies(reader.name(), first.get_future());
   RecordedRun run;
@@ -91,13 +92,14 @@ RecordedRun record_stream(const davinci::Config& config, pto::Reader& reader, da
     if (earlier) earlier(block, machine);
   };
   const auto load = [&] {
-    run.trace = std::make_shared<pto::Trace>(load_and_pass_on(reader, std::move(first)));
-    run.program = decode_for_what_ifs(*run.trace, config);
-    run.cores = describe_cores(*run.trace, run.program, config);
+    run =
+        describe_run(config, std::make_shared<pto::Trace>(load_and_pass_on(reader, std::move(first))), keep);
   };
-  const auto simulate = [&] { run.result = davinci::run(config, copies, options); };
+  davinci::RunResult result;
+  const auto simulate = [&] { result = davinci::run(config, copies, options); };
   parallel_for(2, [&](std::size_t job) { job == 0 ? load() : simulate(); });
-  run.result.notes = run.program.notes;
+  result.notes.insert(result.notes.begin(), run.trace->notes.begin(), run.trace->notes.end());
+  run.result = std::move(result);
   for (RecordedCore& core : run.cores) core.executed = std::move(timeline.cores[core.block]);
   return run;
 }

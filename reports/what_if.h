@@ -16,7 +16,7 @@ struct WhatIf {
   Time cycles = 0;
 };
 
-// The changes that touch something that the run uses, not yet simulated.
+// The changes that touch something that the run uses, not yet simulated. The run has kept its program.
 std::vector<WhatIf> propose_what_ifs(const RecordedRun& run);
 // On all processors. Sorts them, best first.
 void simulate_what_ifs(const RecordedRun& run, std::vector<WhatIf>& what_ifs, const BackendChoice& backend);

@@ -47,8 +47,11 @@ RecordedRun Views::record(const davinci::Config& config, std::shared_ptr<const p
   return record_run(config, std::move(trace), observed(config, std::move(options)));
 }
 
-RecordedRun Views::record(const davinci::Config& config, pto::Reader& reader, davinci::RunOptions options) {
-  RecordedRun run = record_stream(config, reader, observed(config, std::move(options)));
+RecordedRun Views::record(const davinci::Config& config, pto::Reader& reader, davinci::RunOptions options,
+                          Keep keep) {
+  if (request_.perfetto != nullptr || request_.pipeview != nullptr) keep = std::max(keep, Keep::producers);
+  if (request_.report != nullptr) keep = std::max(keep, Keep::prices);
+  RecordedRun run = record_stream(config, reader, observed(config, std::move(options)), keep);
   require_block(*run.trace);
   return run;
 }

@@ -23,8 +23,9 @@ class Views {
   // As record_run, with the observers that the views need. A block that the trace lacks is an Error.
   RecordedRun record(const davinci::Config& config, std::shared_ptr<const pto::Trace> trace,
                      davinci::RunOptions options = {});
-  // The same as record_stream.
-  RecordedRun record(const davinci::Config& config, pto::Reader& reader, davinci::RunOptions options = {});
+  // The same as record_stream. It keeps more than `keep` if a view needs that.
+  RecordedRun record(const davinci::Config& config, pto::Reader& reader, davinci::RunOptions options = {},
+                     Keep keep = Keep::timestamps);
 
   struct Written {
     std::string timeline;

@@ -1,5 +1,7 @@
 #include "reports/streamed_run.h"
 
+#include <ranges>
+
 #include "tests/reports/views/view_runs.h"
 
 namespace gfsim::test {
@@ -42,6 +44,21 @@ TEST_CASE("recording while reading gives the run that recording from memory does
   for (std::size_t i = 0; i < 3; ++i) {
     CHECK(streamed.cores[i].executed == whole.cores[i].executed);
     CHECK(streamed.cores[i].prices == whole.cores[i].prices);
+  }
+}
+
+TEST_CASE("a run that keeps no program has the same prices and producers") {
+  const std::string trace = three_blocks(3, 4000);
+  const RecordedRun whole = recorded(trace, {}),
+                    lean = record_stream({}, *pto::open_trace_text(trace, "t"), {}, Keep::prices);
+  CHECK(lean.program.cores.empty());
+  REQUIRE(lean.cores.size() == 3);
+  for (std::size_t i = 0; i < 3; ++i) {
+    CHECK(lean.cores[i].prices == whole.cores[i].prices);
+    CHECK(std::ranges::all_of(
+        std::views::iota(std::size_t{0}, whole.cores[i].records.size()), [&](std::size_t at) {
+          return std::ranges::equal(lean.cores[i].producers.of(at), whole.cores[i].producers.of(at));
+        }));
   }
 }
 
