@@ -1,11 +1,12 @@
 #include "backends/choice.h"
 #include "cli/compare_rtl.h"
 #include "cli/deadlock.h"
+#include "cli/huge_pages.h"
 #include "cli/model_options.h"
 #include "oracle/compare_report.h"
+#include "reports/streamed_run.h"
 #include "support/error.h"
 #include "support/output.h"
-#include "topologies/davinci/run.h"
 
 namespace gfsim::cli {
 namespace {
@@ -36,16 +37,18 @@ class CompareCommand final : public Command {
     const davinci::Config config = load_config();
     Outputs outputs({config_.path(), trace_.path(), reference_path_, expected_path_});
     OutputFile* summary = outputs.open(summary_path_);
-    const pto::Trace trace = pto::load_trace(trace_.path());
-    const std::optional<oracle::Observations> theirs = read_other_side(trace);
+    const std::unique_ptr<pto::Reader> reader = pto::open_trace(trace_.path());
+    std::optional<InputFile> other_side;
+    if (const std::string path = reference_path_ + expected_path_; !path.empty()) other_side.emplace(path);
 
-    davinci::Timeline timeline;
-    const auto horizon = static_cast<std::uint32_t>(config[davinci::Key::rob_entries]);
-    const davinci::RunResult result = davinci::run(
-        config, davinci::decode(trace, config.semantics(), horizon), {backend_named(backend_), {&timeline}});
-    for (const std::string& message : result.notes) note(message);
-    if (result.deadlocked() != nullptr) return report_deadlock(result);
-    const oracle::Observations ours = oracle::observe(timeline, "model");
+    prefer_huge_pages();
+    RecordedRun run = record_stream(config, *reader, {backend_named(backend_)}, Keep::timestamps);
+    const pto::Trace& trace = *run.trace;
+    std::optional<oracle::Observations> theirs;
+    if (other_side) theirs = read_observations(std::move(*other_side), trace);
+    for (const std::string& message : run.result.notes) note(message);
+    if (run.result.deadlocked() != nullptr) return report_deadlock(run.result);
+    const oracle::Observations ours = oracle::observe(take_timeline(run), "model");
     const oracle::Comparison comparison =
         theirs ? oracle::compare(trace, config, ours, *theirs) : oracle::check_values(trace, config, ours);
 
@@ -69,10 +72,15 @@ class CompareCommand final : public Command {
     return config.set(davinci::Key::semantics, static_cast<std::uint64_t>(pto::Semantics::frozen));
   }
 
-  std::optional<oracle::Observations> read_other_side(const pto::Trace& trace) const {
-    if (!expected_path_.empty()) return oracle::read_timestamps_csv(InputFile(expected_path_));
-    if (!reference_path_.empty()) return oracle::read_dump(InputFile(reference_path_), trace);
-    return std::nullopt;
+  oracle::Observations read_observations(InputFile file, const pto::Trace& trace) const {
+    return reference_path_.empty() ? oracle::read_timestamps_csv(std::move(file))
+                                   : oracle::read_dump(std::move(file), trace);
+  }
+
+  static davinci::Timeline take_timeline(RecordedRun& run) {
+    davinci::Timeline timeline;
+    for (RecordedCore& core : run.cores) timeline.cores[core.block] = std::move(core.executed);
+    return timeline;
   }
 
   ConfigOptions config_;

@@ -1,3 +1,5 @@
+#include <future>
+
 #include "backends/choice.h"
 #include "cli/deadlock.h"
 #include "cli/diff_inputs.h"
@@ -32,9 +34,11 @@ class DiffCommand final : public Command {
     Outputs outputs(input_paths());
     OutputFile* summary = outputs.open(summary_path_);
     const ViewRequest request = view_options_.open(outputs);
+    std::array<std::future<RecordedRun>, 2> running = start_runs(request);
     for (std::size_t side = 0; side < sides_.size(); ++side) {
-      if (!sides_[side].summary.empty()) continue;
-      simulate(side, request);
+      if (!running[side].valid()) continue;
+      runs_[side] = running[side].get();
+      if (side == 0 || !share_trace()) std::ranges::for_each(runs_[side]->result.notes, note);
       if (runs_[side]->result.deadlocked() == nullptr) continue;
       note("nothing to compare: " + sides_[side].name() + " does not finish");
       return report_deadlock(runs_[side]->result);
@@ -63,15 +67,27 @@ class DiffCommand final : public Command {
     return paths;
   }
 
-  void simulate(std::size_t side, const ViewRequest& request) {
-    const davinci::Config config = sides_[side].config.load();
-    const bool same_trace = runs_[0] && sides_[0].trace.name == sides_[side].trace.name;
-    runs_[side] = views_[side].emplace(request).record(
-        config,
-        same_trace ? runs_[0]->trace
-                   : std::make_shared<pto::Trace>(pto::load_trace(sides_[side].trace.path())),
-        {.backend = default_backend});
-    if (!same_trace) std::ranges::for_each(runs_[side]->result.notes, note);
+  bool share_trace() const {
+    return sides_[0].summary.empty() && sides_[0].trace.name == sides_[1].trace.name;
+  }
+
+  // A thread for each side that is no summary.
+  std::array<std::future<RecordedRun>, 2> start_runs(const ViewRequest& request) {
+    std::array<std::future<RecordedRun>, 2> running;
+    std::shared_future<std::shared_ptr<const pto::Trace>> trace;
+    for (std::size_t side = 0; side < sides_.size(); ++side) {
+      const DiffSide& input = sides_[side];
+      if (!input.summary.empty()) continue;
+      const auto load = [&input] {
+        return std::make_shared<const pto::Trace>(pto::load_trace(input.trace.path()));
+      };
+      if (side == 0 || !share_trace()) trace = std::async(std::launch::deferred, load);
+      Views& views = views_[side].emplace(request);
+      running[side] = std::async(std::launch::async, [&views, config = input.config.load(), trace] {
+        return views.record(config, trace.get(), {.backend = default_backend});
+      });
+    }
+    return running;
   }
 
   void write_report(const Diff& result, const ViewRequest& request) {

@@ -48,10 +48,12 @@ struct Side {
   // Adds the core's faults to the totals.
   Values replay(std::span<const pto::Record> records, const pto::Producers& producers, const Values& right) {
     const PlacedRows& rows = placement.cores.at(records.front().block);
+    std::uint64_t early_starts = 0;
+    for (std::size_t i = 0; i < rows.size(); ++i) early_starts += started_early(producers, rows, i) ? 1 : 0;
+    if (early_starts == 0) return right;
     Values values = replay_values(records, producers, rows);
+    totals.early_starts += early_starts;
     totals.wrong_values += count_differences(values, right);
-    for (std::size_t i = 0; i < rows.size(); ++i)
-      totals.early_starts += started_early(producers, rows, i) ? 1 : 0;
     return values;
   }
 
@@ -230,7 +232,7 @@ Comparison check_values(const pto::Trace& trace, const davinci::Config& config, 
     const Values right = values_in_program_order(records, producers),
                  seen = side.replay(records, producers, right);
     const PlacedRows& rows = side.placement.cores.at(block);
-    for (std::uint32_t i = 0; i < records.size(); ++i)
+    for (std::uint32_t i = 0; i < records.size() && side.totals.early_starts > 0; ++i)
       if (started_early(producers, rows, i))
         first.offer(rows[i]->instruction[Stage::start], *rows[i], i, Stage::start, "value",
                     {fmt::format("{:#018x}", seen[i]), fmt::format("{:#018x}", right[i])});

@@ -55,8 +55,12 @@ void place_core(const std::vector<pto::Record>& records, PlacedRows& rows, const
 Placement place(const pto::Trace& trace, const Observations& seen, const Placement* guide) {
   Placement placement;
   std::map<std::uint32_t, PlacedRows> rows;
-  for (const Observation& row : seen.rows)
-    (trace.blocks.contains(row.block) ? rows[row.block] : placement.surplus).push_back(&row);
+  PlacedRows* of_block = nullptr;
+  for (const Observation& row : seen.rows) {
+    if (of_block == nullptr || of_block->back()->block != row.block)
+      of_block = trace.blocks.contains(row.block) ? &rows[row.block] : &placement.surplus;
+    of_block->push_back(&row);
+  }
   for (const auto& [block, records] : trace.blocks)
     place_core(records, rows[block], seen, guide != nullptr ? &guide->cores.at(block) : nullptr,
                placement.cores[block], placement.surplus);

@@ -13,16 +13,21 @@ namespace {
 enum Likeness : std::uint8_t { exactly, in_shape, in_opcode, likeness_count };
 using Signatures = std::array<std::vector<std::uint64_t>, likeness_count>;
 
+std::uint64_t exact_signature(const pto::Operation& operation, std::uint64_t shape) {
+  std::uint64_t exact = shape;
+  for (const auto tiles : {operation.inputs, operation.outputs})
+    for (const pto::Tile* tile : tiles) exact = mix(exact ^ tile->address);
+  for (const pto::Scalar& scalar : operation.scalars)
+    exact = mix(exact ^ std::hash<std::string_view>()(scalar.value));
+  return exact;
+}
+
 Signatures signatures_of(std::span<const pto::Record> records) {
-  const std::hash<std::string_view> hash_text;
   Signatures signatures;
   for (const pto::Record& record : records) {
     const pto::Operation& operation = *record.operation;
-    std::uint64_t exact = signatures[in_shape].emplace_back(shape_signature(operation));
-    for (const auto tiles : {operation.inputs, operation.outputs})
-      for (const pto::Tile* tile : tiles) exact = mix(exact ^ tile->address);
-    for (const pto::Scalar& scalar : operation.scalars) exact = mix(exact ^ hash_text(scalar.value));
-    signatures[exactly].push_back(exact);
+    signatures[in_shape].push_back(shape_signature(operation));
+    signatures[exactly].push_back(exact_signature(operation, signatures[in_shape].back()));
     signatures[in_opcode].push_back(static_cast<std::uint64_t>(operation.opcode));
   }
   return signatures;
@@ -157,14 +162,19 @@ std::uint64_t shape_signature(const pto::Operation& operation) {
 }
 
 std::vector<Match> align(std::span<const pto::Record> before, std::span<const pto::Record> after) {
-  const Signatures ours = signatures_of(before), theirs = signatures_of(after);
-  const auto same = [&](std::uint32_t i, std::uint32_t j) { return ours[exactly][i] == theirs[exactly][j]; };
+  const auto same = [&](std::uint32_t i, std::uint32_t j) {
+    const pto::Operation *ours = before[i].operation, *theirs = after[j].operation;
+    return ours == theirs || exact_signature(*ours, shape_signature(*ours)) ==
+                                 exact_signature(*theirs, shape_signature(*theirs));
+  };
   std::vector<Match> matches;
   Match from, to{static_cast<std::uint32_t>(before.size()), static_cast<std::uint32_t>(after.size())};
   const auto open = [&] { return from.before < to.before && from.after < to.after; };
   while (open() && same(from.before, from.after)) matches.push_back({from.before++, from.after++});
   while (open() && same(to.before - 1, to.after - 1)) to = {to.before - 1, to.after - 1};
-  if (open()) std::ranges::copy(Aligner(ours, theirs, from, to).best(), std::back_inserter(matches));
+  if (open())
+    std::ranges::copy(Aligner(signatures_of(before), signatures_of(after), from, to).best(),
+                      std::back_inserter(matches));
   while (to.before < before.size()) matches.push_back({to.before++, to.after++});
   return matches;
 }

@@ -141,8 +141,8 @@ class Blame {
 
   std::optional<InstructionChange> paired(const CoreVersion& was, std::uint32_t i, const CoreVersion& now,
                                           std::uint32_t j) const {
-    const bool reshaped =
-        shape_signature(*was.core.records[i].operation) != shape_signature(*now.core.records[j].operation);
+    const pto::Operation *before = was.core.records[i].operation, *after = now.core.records[j].operation;
+    const bool reshaped = before != after && shape_signature(*before) != shape_signature(*after);
     const std::int64_t dearer = as_signed(now.core.prices[j] - was.core.prices[i]);
     const std::optional<std::int64_t> gained = cost_of_own_producers(now, j, was),
                                       lost = cost_of_own_producers(was, i, now);
