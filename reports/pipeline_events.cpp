@@ -1,8 +1,10 @@
 #include "reports/pipeline_events.h"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
+#include "reports/views/stages.h"
 #include "support/parallel.h"
 #include "topologies/davinci/topology.h"
 
@@ -41,34 +43,35 @@ class PipelineEvents::Conditions {
 };
 
 PipelineEvents::PipelineEvents(const RecordedCore& core, const davinci::Config& config)
-    : core_(core), config_(config) {
-  std::array<std::uint64_t, davinci::lane_count_keys.size()> first_lane{};
-  for (std::size_t kind = 0; kind < first_lane.size(); ++kind)
-    first_lane[kind] = std::exchange(lanes_, lanes_ + config[davinci::lane_count_keys[kind]]);
+    : core_(core), config_(config), lanes_(davinci::lanes_of(config).size()) {
+  const LaneIndex index_of(config);
   lane_by_position_.reserve(core.executed.size());
   for (const davinci::Executed& instruction : core.executed)
-    lane_by_position_.push_back(static_cast<std::uint16_t>(
-        first_lane[static_cast<std::size_t>(pto::engine_of(instruction.opcode))] + instruction.lane));
+    lane_by_position_.push_back(static_cast<std::uint16_t>(index_of(instruction)));
   // The two halves depend on timestamps alone. A lane and a time make one number, which sorts fast.
   const auto size = static_cast<std::uint32_t>(core.executed.size());
   const auto derive_lanes = [&] {
-    dispatched_ = order_by([&](std::uint32_t i) { return lane_of(i); });
-    issued_ = order_by([&](std::uint32_t i) { return lane_of(i) * time_limit + time_of({Move::issue, i}); });
+    dispatched_ = Order(positions_by_lane());
+    issued_ = order_by(dispatched_.positions,
+                       [&](std::uint32_t i) { return lane_of(i) * time_limit + time_of({Move::issue, i}); });
     for (const Move move : {Move::admit, Move::enter}) derived_[derived_slot(move)].resize(size);
     for (std::uint32_t i = 0; i < size; ++i) {
-      derive(Move::admit, i);
-      derive(Move::enter, i);
+      derive<Move::admit>(i);
+      derive<Move::enter>(i);
     }
   };
   const auto derive_the_rest = [&] {
-    completed_ =
-        order_by([&](std::uint32_t i) { return time_of({Move::complete, i}) * lanes_ + lane_of(i); });
+    std::vector<std::uint32_t> program_order(size);
+    std::iota(program_order.begin(), program_order.end(), 0);
+    completed_ = order_by(std::move(program_order), [&](std::uint32_t i) {
+      return time_of({Move::complete, i}) * lanes_ + lane_of(i);
+    });
     for (const Move move : {Move::fetch, Move::send, Move::broadcast})
       derived_[derived_slot(move)].resize(size);
     for (std::uint32_t i = 0; i < size; ++i) {
-      derive(Move::fetch, i);
-      derive(Move::send, i);
-      derive(Move::broadcast, completed_.positions[i]);
+      derive<Move::fetch>(i);
+      derive<Move::send>(i);
+      derive<Move::broadcast>(completed_.positions[i]);
     }
   };
   constexpr std::size_t worth_a_thread = 10000;
@@ -77,17 +80,34 @@ PipelineEvents::PipelineEvents(const RecordedCore& core, const davinci::Config& 
       size < worth_a_thread ? 1 : usable_processors());
 }
 
+PipelineEvents::Order::Order(std::vector<std::uint32_t> in_order)
+    : positions(std::move(in_order)), ranks(positions.size()) {
+  for (std::uint32_t rank = 0; rank < positions.size(); ++rank) ranks[positions[rank]] = rank;
+}
+
+// A counting sort.
+std::vector<std::uint32_t> PipelineEvents::positions_by_lane() const {
+  std::vector<std::uint32_t> next(lanes_), positions(lane_by_position_.size());
+  for (const std::uint16_t lane : lane_by_position_) ++next[lane];
+  std::exclusive_scan(next.begin(), next.end(), next.begin(), std::uint32_t{0});
+  for (std::uint32_t i = 0; i < positions.size(); ++i) positions[next[lane_of(i)]++] = i;
+  return positions;
+}
+
+// An insertion sort: an instruction overtakes only those that share the ROB with it.
 template <class Key>
-PipelineEvents::Order PipelineEvents::order_by(Key key) const {
-  std::vector<std::pair<decltype(key(0)), std::uint32_t>> keyed(core_.executed.size());
-  for (std::uint32_t i = 0; i < keyed.size(); ++i) keyed[i] = {key(i), i};
-  std::ranges::stable_sort(keyed, [](const auto& a, const auto& b) { return a.first < b.first; });
-  Order order{std::vector<std::uint32_t>(keyed.size()), std::vector<std::uint32_t>(keyed.size())};
-  for (std::uint32_t rank = 0; rank < keyed.size(); ++rank) {
-    order.positions[rank] = keyed[rank].second;
-    order.ranks[keyed[rank].second] = rank;
+PipelineEvents::Order PipelineEvents::order_by(std::vector<std::uint32_t> nearly_sorted, Key key) const {
+  const auto reach = static_cast<std::ptrdiff_t>(config_[davinci::Key::rob_entries]);
+  const auto first = nearly_sorted.begin();
+  for (auto next = first; next != nearly_sorted.end(); ++next) {
+    const std::uint32_t position = *next;
+    if (next == first || key(next[-1]) <= key(position)) continue;
+    const auto place =
+        std::ranges::upper_bound(next - std::min(reach, next - first), next, key(position), {}, key);
+    std::copy_backward(place, next, next + 1);
+    *place = position;
   }
-  return order;
+  return Order(std::move(nearly_sorted));
 }
 
 std::optional<std::uint32_t> PipelineEvents::ahead_in_lane(const Order& order, std::uint32_t rank,
@@ -97,8 +117,10 @@ std::optional<std::uint32_t> PipelineEvents::ahead_in_lane(const Order& order, s
   return order.positions[rank - places];
 }
 
-void PipelineEvents::derive(Move move, std::uint32_t position) {
-  derived_[derived_slot(move)][position] = gate_of({move, position}).opens;
+// Flattened for one move, it computes nothing of a gate but the time.
+template <PipelineEvents::Move Derived>
+void PipelineEvents::derive(std::uint32_t position) {
+  derived_[derived_slot(Derived)][position] = find_gate({Derived, position}).opens;
 }
 
 Time PipelineEvents::time_of(Event event) const {
@@ -108,7 +130,9 @@ Time PipelineEvents::time_of(Event event) const {
   return move == Move::finish ? core_.executed[position][davinci::Stage::start] + core_.prices[position] : 0;
 }
 
-[[gnu::flatten]] PipelineEvents::Gate PipelineEvents::gate_of(Event event) const {
+[[gnu::flatten]] PipelineEvents::Gate PipelineEvents::gate_of(Event event) const { return find_gate(event); }
+
+PipelineEvents::Gate PipelineEvents::find_gate(Event event) const {
   Conditions conditions(*this);
   switch (event.move) {
     case Move::fetch:

@@ -53,15 +53,20 @@ class PipelineEvents {
   class Conditions;
   // Instructions in the order in which they passed some point, lane by lane if each lane has its own.
   struct Order {
+    Order() = default;
+    explicit Order(std::vector<std::uint32_t> in_order);
     std::vector<std::uint32_t> positions, ranks;  // inverse to each other
   };
 
+  std::vector<std::uint32_t> positions_by_lane() const;
   template <class Key>
-  Order order_by(Key key) const;
+  Order order_by(std::vector<std::uint32_t> nearly_sorted, Key key) const;
   std::uint16_t lane_of(std::uint32_t position) const { return lane_by_position_[position]; }
   std::optional<std::uint32_t> ahead_in_lane(const Order& order, std::uint32_t rank,
                                              std::uint64_t places) const;
-  void derive(Move move, std::uint32_t position);
+  template <Move Derived>
+  [[gnu::flatten]] void derive(std::uint32_t position);
+  Gate find_gate(Event event) const;
 
   void fetch_conditions(Conditions& conditions, std::uint32_t position) const;
   void front_end_conditions(Conditions& conditions, Event event) const;
@@ -70,7 +75,7 @@ class PipelineEvents {
 
   const RecordedCore& core_;
   const davinci::Config& config_;
-  std::uint64_t lanes_ = 0;
+  std::uint64_t lanes_;
   std::vector<std::uint16_t> lane_by_position_;  // numbered through all kinds
   Order dispatched_, issued_, completed_;
   std::array<std::vector<Time>, 5> derived_;  // fetch to broadcast

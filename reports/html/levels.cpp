@@ -14,6 +14,18 @@ double to_hundredths(double value) { return std::round(100 * value) / 100; }
 
 }  // namespace
 
+void LevelStatistics::Adder::held_in_new_bin(Time begin, Time end, std::uint64_t level) {
+  flush();
+  if (level >= series.cycles_at_level.size()) series.cycles_at_level.resize(level + 1);
+  series.cycles_at_level[level] += end - begin;
+  series.over_time.add(begin, end, static_cast<double>(level));
+  bin_end = series.over_time.end_of_bin_with(end - 1);
+}
+
+void LevelStatistics::Adder::flush() {
+  if (area > 0) series.over_time.add(bin_end - 1, bin_end, static_cast<double>(std::exchange(area, 0)));
+}
+
 void LevelStatistics::observe(std::uint32_t block, Machine& machine, std::span<const std::string> labels) {
   const Graph& graph = machine.graph();
   bins_ = std::clamp<std::size_t>(level_bins_in_all / labels.size(), 8, 512);
@@ -58,19 +70,19 @@ nlohmann::ordered_json LevelStatistics::describe(const Series& series, const Tim
 
 nlohmann::ordered_json LevelStatistics::finish(std::span<const SelectedCore> cores) {
   TimeBins running(cycles_.begin, bins_);
-  Time last_end = 0, all_cycles = 0;
+  Time last_end = 0;
   for (const SelectedCore& core : cores) {
     const Time end = std::min(core.result.cycles, cycles_.end);
-    for (LevelSpans<Adder>& tap : taps_.at(core.result.block)) tap.pass(end);
+    for (LevelSpans<Adder>& tap : taps_.at(core.result.block)) {
+      tap.pass(end);
+      tap.consumer().flush();
+    }
     running.add(cycles_.begin, end);
     last_end = std::max(last_end, end);
-    all_cycles += end - std::min(end, cycles_.begin);
   }
   nlohmann::ordered_json list = nlohmann::ordered_json::array();
   for (Series& series : series_) {
     series.over_time.reach(last_end);
-    std::vector<Time>& at_level = series.cycles_at_level;
-    at_level[0] = all_cycles - std::reduce(at_level.begin() + 1, at_level.end());
     list.push_back(describe(series, running));
   }
   return list;

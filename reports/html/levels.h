@@ -24,16 +24,22 @@ class LevelStatistics {
     std::string name;
     std::uint64_t capacity;
     TimeBins over_time;
-    std::vector<Time> cycles_at_level;  // level 0 gets what is left at the end
+    std::vector<Time> cycles_at_level;
   };
+  // Most spans lie in the same bin as the one before, so their areas are summed here first.
   struct Adder {
     void held(Time begin, Time end, std::uint64_t level) {
-      if (level == 0) return;
-      if (level >= series.cycles_at_level.size()) series.cycles_at_level.resize(level + 1);
+      if (end > bin_end || level >= series.cycles_at_level.size()) [[unlikely]]
+        return held_in_new_bin(begin, end, level);
       series.cycles_at_level[level] += end - begin;
-      series.over_time.add(begin, end, static_cast<double>(level));
+      area += Area{level} * (end - begin);
     }
+    void held_in_new_bin(Time begin, Time end, std::uint64_t level);
+    void flush();
+
     Series& series;
+    Time bin_end = 0;
+    Area area = 0;
   };
 
   static nlohmann::ordered_json describe(const Series& series, const TimeBins& running);

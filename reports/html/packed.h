@@ -10,20 +10,24 @@ namespace gfsim {
 class Packer {
  public:
   // Seven bits to a byte, the lowest first; the top bit says that more follow.
-  void number(std::uint64_t value) {
+  template <class... Numbers>
+  [[gnu::always_inline]] void numbers(Numbers... values) {
     constexpr std::size_t longest = 10;
-    char* at = room_for(longest);
-    for (; value >= 0x80; value >>= 7) *at++ = static_cast<char>(value | 0x80);
-    *at++ = static_cast<char>(value);
+    char* at = room_for(longest * sizeof...(values));
+    const auto put = [&at](std::uint64_t value) {
+      for (; value >= 0x80; value >>= 7) *at++ = static_cast<char>(value | 0x80);
+      *at++ = static_cast<char>(value);
+    };
+    (put(values), ...);
     size_ = static_cast<std::size_t>(at - bytes_.data());
   }
   // The difference modulo 2^64, with its sign in the lowest bit.
-  void difference(std::uint64_t value, std::uint64_t base) {
+  static std::uint64_t difference(std::uint64_t value, std::uint64_t base) {
     const std::uint64_t delta = value - base;
-    number(delta << 1 ^ -(delta >> 63));
+    return delta << 1 ^ -(delta >> 63);
   }
   void text(std::string_view value) {
-    number(value.size());
+    numbers(value.size());
     size_ += value.copy(room_for(value.size()), value.size());
   }
 

@@ -28,13 +28,15 @@ class TimeBins {
   void add(Time begin, Time end, double weight = 1) {
     if (end > end_) reach(end);
     while (begin < end) {
-      const Time bin = (begin - origin_) >> shift_, stop = std::min(end, origin_ + ((bin + 1) << shift_));
-      sums_[bin] += weight * static_cast<double>(static_cast<std::int64_t>(stop - begin));
+      const Time stop = std::min(end, end_of_bin_with(begin));
+      sums_[(begin - origin_) >> shift_] +=
+          weight * static_cast<double>(static_cast<std::int64_t>(stop - begin));
       begin = stop;
     }
   }
 
   Time width() const { return Time{1} << shift_; }
+  Time end_of_bin_with(Time cycle) const { return origin_ + ((((cycle - origin_) >> shift_) + 1) << shift_); }
   // The bins that were reached. The last may be narrower than the others.
   std::size_t size() const { return (end_ - origin_ + width() - 1) >> shift_; }
   Time cycles_in(std::size_t bin) const { return std::min(width(), end_ - origin_ - bin * width()); }

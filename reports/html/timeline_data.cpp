@@ -88,7 +88,7 @@ class Overview {
     layers_.push_back(std::move(description));
     for (std::size_t bin = 0; bin < layer.size(); ++bin) {
       // Rounding up keeps rare work visible.
-      shares_.number(static_cast<std::uint64_t>(
+      shares_.numbers(static_cast<std::uint64_t>(
           std::ceil(1000 * layer[bin] / static_cast<double>(layer.cycles_in(bin)))));
     }
   }
