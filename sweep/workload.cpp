@@ -18,7 +18,6 @@ namespace gfsim::sweep {
 namespace {
 
 using davinci::Key;
-using Programs = std::map<pto::Semantics, davinci::Program>;
 
 // Those within the key's range.
 std::set<std::uint64_t> values_taken(const Study& study, Key key) {
@@ -31,20 +30,6 @@ std::set<std::uint64_t> values_taken(const Study& study, Key key) {
     values.insert(std::clamp(value, axis->spec().min, axis->spec().max));
   }
   return values;
-}
-
-Programs decode_under(const std::set<std::uint64_t>& semantics, const std::string& path,
-                      std::uint32_t horizon) {
-  Programs programs;
-  const std::unique_ptr<pto::Reader> reader = pto::open_trace(path);
-  std::optional<pto::Trace> whole;  // a stream can be read only once
-  if (semantics.size() > 1) whole = pto::load_trace(*reader);
-  for (const std::uint64_t value : semantics) {
-    const auto meaning = static_cast<pto::Semantics>(value);
-    programs[meaning] =
-        whole ? davinci::decode(*whole, meaning, horizon) : davinci::decode(*reader, meaning, horizon);
-  }
-  return programs;
 }
 
 template <class Words>
@@ -112,13 +97,15 @@ Outcome outcome_of(const davinci::RunResult& result) {
 Workload::Workload(const Study& study, std::vector<std::string> paths, unsigned threads)
     : study_(study), paths_(std::move(paths)), programs_(paths_.size()) {
   if (std::ranges::count(paths_, "-") > 1) throw Error("standard input is named for two traces");
-  const std::set<std::uint64_t> semantics = values_taken(study, Key::semantics);
+  std::vector<pto::Semantics> semantics;
+  for (const std::uint64_t value : values_taken(study, Key::semantics))
+    semantics.push_back(static_cast<pto::Semantics>(value));
   const auto horizon = static_cast<std::uint32_t>(*values_taken(study, Key::rob_entries).rbegin());
   std::vector<std::string> digests(paths_.size());
   parallel_for(
       paths_.size(),
       [&](std::size_t trace) {
-        programs_[trace] = decode_under(semantics, paths_[trace], horizon);
+        programs_[trace] = decode_under(semantics, *pto::open_trace(paths_[trace]), horizon);
         digests[trace] = digest_of(programs_[trace]);
       },
       threads);

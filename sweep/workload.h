@@ -1,11 +1,9 @@
 // The traces of a study, each decoded once for all its points.
 #pragma once
 
-#include <map>
-
 #include "sim/machine.h"
+#include "sweep/programs.h"
 #include "sweep/study.h"
-#include "topologies/davinci/program.h"
 
 namespace gfsim::sweep {
 
@@ -27,7 +25,7 @@ class Workload {
  private:
   const Study& study_;
   std::vector<std::string> paths_;
-  std::vector<std::map<pto::Semantics, davinci::Program>> programs_;  // by trace
+  std::vector<Programs> programs_;  // by trace
   std::string identity_;
 };
 
