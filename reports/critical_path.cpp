@@ -21,6 +21,7 @@ class PathWalk {
 
   std::vector<PathStep> walk() && {
     Event event{Move::retire, static_cast<std::uint32_t>(core_.executed.size() - 1)};
+    steps_.reserve(2 * core_.executed.size());  // mostly enough, and what stays unused is never touched
     now_ = events_.time_of(event) + 1;
     go_back_to(now_ - 1, event.position, {});
     while (now_ > 0) event = pass_gate(event);
