@@ -71,8 +71,8 @@ BuildKey& BuildKey::add_headers(std::vector<std::string> headers) {
 void BuildKey::add_spec(const BlockSpec& spec) {
   add(spec.kind).add(spec.provider);
   for (const PortSpec& port : spec.ports) {
-    add(fmt::format("port {} {} {} {} {} {}", port.name, static_cast<int>(port.direction), port.min, port.max,
-                    port.carries, port.mixed));
+    add(fmt::format("port {} {} {} {} {} {} {}", port.name, static_cast<int>(port.direction), port.min,
+                    port.max, port.carries, port.mixed, port.marked));
   }
   for (const ParamSpec& param : spec.params) {
     add(fmt::format("param {} {} {} {} {}", param.name, static_cast<int>(param.kind), param.min, param.max,

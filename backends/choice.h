@@ -4,6 +4,13 @@
 
 namespace gfsim {
 
+// Whether it is one of the DavinciOO graphs for which the library holds a circuit with only the sizes left
+// open.
+bool in_shipped_family(const Graph& graph);
+
+// That circuit if it is, and otherwise `prebuilt`, which runs any graph.
+Backend fastest_prebuilt(const FrozenGraph& graph);
+
 // The fastest form that needs no compiler.
 Backend default_backend(const FrozenGraph& graph);
 

@@ -25,8 +25,10 @@ constexpr const char* circuit_library = "circuit.so";
 constexpr std::size_t max_diagnostic_bytes = 3000;
 
 // Nothing here depends on the processor's model, since the nodes of a cluster may share a cache.
+// Pairing up scalar operations only slows providers down.
 constexpr std::array circuit_flags{"-std=c++20",
                                    "-O2",
+                                   "-fno-tree-slp-vectorize",
                                    "-DNDEBUG",
                                    "-w",
                                    "-pipe",

@@ -1,5 +1,5 @@
-// Members of a provider that are compile-time constants when it is specialized, and fixed at construction
-// when it is prebuilt. A provider is `template <class B>`, and B says which.
+// Members of a provider that are compile-time constants if its binding knows them, and are otherwise fixed at
+// construction. A provider is `template <class B>`, and B is the binding.
 #pragma once
 
 #include <cstdlib>
@@ -9,17 +9,24 @@
 
 namespace gfsim {
 
-// A specialized B has `specialized = true` and instead:
-//   static consteval std::uint64_t number(std::string_view name, std::string_view part);  // of name + part
+// The binding that knows nothing. One for a single graph also has, for each list and expression:
 //   static std::uint64_t item(Named<"list">, std::size_t index);
 //   static void evaluate(Named<"param">, const Word* token, const Word* constants, Word* results);
 struct Prebuilt {
-  static constexpr bool specialized = false;
+  static consteval std::uint64_t number(std::string_view /*name*/, std::string_view /*part*/) {
+    return not_known;
+  }
 };
 
 template <template <class> class Provider>
-std::unique_ptr<Block> make_prebuilt(const Site& site) {
-  return std::make_unique<Provider<Prebuilt>>(site);
+std::unique_ptr<PrebuiltBlock> make_prebuilt(const Site& site) {
+  struct Holder final : PrebuiltBlock {
+    explicit Holder(const Site& site) : provider(site) {}
+    [[gnu::flatten]] Wakes take_turn(Time now) override { return gfsim::take_turn(provider, now); }
+    const Block& block() const override { return provider; }
+    Provider<Prebuilt> provider;
+  };
+  return std::make_unique<Holder>(site);
 }
 
 template <std::size_t Size>
@@ -36,13 +43,12 @@ struct Named {};
 template <class B, Name name, Name part = "">
 class Number {
  public:
+  static constexpr std::uint64_t known = B::number(name.view(), part.view());
+
   explicit Number(const Site& site) {
-    if constexpr (!B::specialized) value_ = site.number(std::string(name.view()).append(part.view()));
+    if constexpr (known == not_known) value_ = site.number(std::string(name.view()).append(part.view()));
   }
-  operator std::uint64_t() const {
-    if constexpr (B::specialized) return B::number(name.view(), part.view());
-    return value_;
-  }
+  operator std::uint64_t() const { return known != not_known ? known : value_; }
 
  private:
   std::uint64_t value_ = 0;
@@ -54,7 +60,7 @@ class List {
  public:
   explicit List(const Site& site) : items_(site.list(name.view()).data()) {}
   std::uint64_t operator[](std::size_t index) const {
-    if constexpr (B::specialized) return B::item(Named<name>{}, index);
+    if constexpr (requires { B::item(Named<name>{}, index); }) return B::item(Named<name>{}, index);
     return items_[index];
   }
 
@@ -70,11 +76,20 @@ class Bits {
       : count(site), width(site), offset(site), stride_(site), mask_(low_bits(width)) {}
 
   Word get(const Token* token, std::size_t element = 0) const {
+    if constexpr (in_halfwords()) {
+      std::uint16_t value = 0;
+      std::memcpy(&value, reinterpret_cast<const std::byte*>(token->words()) + offset / 8 + 2 * element, 2);
+      return value & mask();
+    }
     const std::size_t bit = offset + element * stride_;
     return token->words()[bit / 64] >> (bit % 64) & mask();
   }
   // The value fits the field.
   void set(Token* token, Word value, std::size_t element = 0) const {
+    if constexpr (in_halfwords()) {
+      std::memcpy(reinterpret_cast<std::byte*>(token->words()) + offset / 8 + 2 * element, &value, 2);
+      return;
+    }
     const std::size_t bit = offset + element * stride_;
     Word& word = token->words()[bit / 64];
     word = (word & ~(mask() << (bit % 64))) | value << (bit % 64);
@@ -86,94 +101,54 @@ class Bits {
       visit(value, element);
     return element;
   }
-  Word mask() const { return B::specialized ? low_bits(width) : mask_; }
+  Word mask() const { return width.known != not_known ? low_bits(width) : mask_; }
 
   Number<B, name, ".count"> count;  // 0 if the field is absent
   Number<B, name, ".width"> width;
   Number<B, name, ".offset"> offset;
 
  private:
+  // Such a list, as of tags, needs no shifting: an array starts a word, and its padding is 0.
+  static consteval bool in_halfwords() {
+    const std::uint64_t elements = B::number(name.view(), ".count");
+    return std::endian::native == std::endian::little && B::number(name.view(), ".stride") == 16 &&
+           elements != not_known && elements > 1;
+  }
+
   Number<B, name, ".stride"> stride_;
   Word mask_;
 };
 
-// A group of at most one port.
-template <class B, Name name>
-class Port {
+// An item for each port of a group, or for each number of a list. They lie in place if their count is known.
+template <class B, Name name, class Item>
+class PerElement {
  public:
-  explicit Port(const Site& site)
-      : connected(site), rate(site), words(site), queue_(connected ? site.queues(name.view())[0] : nullptr) {}
-  SimQueue* operator->() const { return queue_; }
-
-  Number<B, name, ".count"> connected;
-  Number<B, name, ".rate"> rate;
-  Number<B, name, ".words"> words;
+  explicit PerElement(const Site& site) {
+    if constexpr (!in_place) items_.resize(Count(site));
+  }
+  Item& operator[](std::size_t index) { return items_[index]; }
+  const Item& operator[](std::size_t index) const { return items_[index]; }
 
  private:
-  SimQueue* queue_;
-};
+  using Count = Number<B, name, ".count">;
+  static constexpr bool in_place = Count::known != not_known;
 
-template <class B, Name name>
-class Ports {
- public:
-  explicit Ports(const Site& site)
-      : count(site), rate(site), words(site), queues_(site.queues(name.view())) {}
-  SimQueue& operator[](std::size_t port) const { return *queues_[port]; }
-
-  Number<B, name, ".count"> count;
-  Number<B, name, ".rate"> rate;
-  Number<B, name, ".words"> words;
-
- private:
-  std::vector<SimQueue*> queues_;
-};
-
-// The ports of an input group that need a visit, so that cost follows tokens and not lanes. A push marks one.
-template <class B, Name name>
-class MarkedLanes {
- public:
-  // If `outputs` names a group, so does room that comes on the lane's port in it, after a refusal.
-  explicit MarkedLanes(const Site& site, std::string_view outputs = "") : count_(site) {
-    const std::vector<SimQueue*> in = site.queues(name.view());
-    const std::vector<SimQueue*> out = outputs.empty() ? std::vector<SimQueue*>() : site.queues(outputs);
-    for (std::size_t lane = 0; lane < in.size(); ++lane) {
-      const std::uint64_t bit = std::uint64_t{1} << (lane % 64);
-      in[lane]->mark_on_push(marks_[lane / 64], bit);
-      if (lane < out.size()) out[lane]->mark_on_room(marks_[lane / 64], bit);
-    }
-  }
-  MarkedLanes(const MarkedLanes&) = delete;
-
-  void mark(std::size_t lane, bool marked = true) {
-    marks_[count_ <= 64 ? 0 : lane / 64] |= std::uint64_t{marked} << (lane % 64);
-  }
-
-  // Visits marked lanes in order. A lane stays marked if its visit returns true.
-  void visit(auto&& visit_lane) {
-    for (std::size_t word = 0; word * 64 < count_; ++word) {
-      for (std::uint64_t rest = marks_[word]; rest != 0; rest &= rest - 1) {
-        if (!visit_lane(word * 64 + static_cast<unsigned>(std::countr_zero(rest))))
-          marks_[word] ^= rest & -rest;
-      }
-    }
-  }
-
- private:
-  Number<B, name, ".count"> count_;
-  std::array<std::uint64_t, max_ports / 64> marks_{};
+  std::conditional_t<in_place, std::array<Item, in_place ? Count::known : 0>, std::vector<Item>> items_{};
 };
 
 // An expression parameter.
 template <class B, Name name>
 class Formula {
  public:
+  static constexpr bool compiled = requires { B::evaluate(Named<name>{}, nullptr, nullptr, nullptr); };
+
   explicit Formula(const Site& site) : constants_(site.graph_constants()) {
-    if constexpr (!B::specialized) {
+    if constexpr (!compiled) {
       interpreter_ = std::make_unique<Interpreter>(site.expression(name.view()), constants_);
     }
   }
   void operator()(const Token* token, Word* results) {
-    if constexpr (B::specialized) {
+    if constexpr (compiled) {
       B::evaluate(Named<name>{}, token->words(), constants_, results);
     } else {
       (*interpreter_)(token->words(), results);

@@ -20,7 +20,7 @@ class BadToken : public Error {
   Time time;
 };
 
-class Block;
+class PrebuiltBlock;
 
 // A block's place in a machine. Lookups by name are for construction only. They are virtual so that a
 // specialized library needs no symbol from the program that loads it.
@@ -38,40 +38,44 @@ class Site {
   virtual Feed& feed() const = 0;
   virtual Drain& drain() const = 0;
   virtual const std::string& path() const = 0;
-  virtual std::unique_ptr<Block> make_prebuilt() const = 0;
+  virtual std::unique_ptr<PrebuiltBlock> make_prebuilt() const = 0;
 
   Kernel* kernel = nullptr;
   TokenPool* tokens = nullptr;
-  std::uint64_t bit = 0;
+  std::size_t slot = 0;
   Time period = 1;
 };
 
+// The base of providers. Each has `void work(Turn& now)`, which is called at most once an epoch. A call in an
+// epoch that the block did not ask for must do what the hardware would do in that cycle. Its queues wake it
+// for new tokens and for room that it was refused; for anything else, such as tokens left over by a rate, it
+// asks with `now.again` or `wake_at`.
 class Block {
  public:
   explicit Block(const Site& site)
-      : site(site), tokens(*site.tokens), kernel_(*site.kernel), bit_(site.bit), period_(site.period) {}
+      : site(site), tokens(*site.tokens), kernel_(*site.kernel), slot_(site.slot), period_(site.period) {}
   virtual ~Block() = default;
   Block(const Block&) = delete;
   Block& operator=(const Block&) = delete;
 
-  // Called at most once an epoch. A call in an epoch that the block did not ask for must do what the
-  // hardware would do in that cycle. Its queues wake it for new tokens and for room that it was refused;
-  // for anything else, such as tokens left over by a rate, it asks with `again` or `wake_at`.
-  virtual void work(Time now) = 0;
   // What a memory or a table stores.
   virtual std::vector<Word> contents() const { return {}; }
 
- protected:
-  void again(Time now, bool needed = true) {
-    if (!needed) return;
-    if (period_ != 1) [[unlikely]] {
-      return wake_at(now, now + period_);
+  // Whom a turn woke. Code that knows the block's slot and period can pass them as constants.
+  Wakes end(Turn turn) { return end(turn, slot_, period_); }
+  Wakes end(Turn turn, std::size_t slot, Time period) {
+    if (period == 1) [[likely]] {
+      turn.wakes.next |= std::uint64_t{turn.wants_another} << slot;
+    } else if (turn.wants_another) {
+      wake_at(turn, turn + period);
     }
-    kernel_.next |= bit_;
+    return turn.wakes;
   }
-  void wake_at(Time now, Time when) { kernel_.wake_at(now, when, bit_); }
+
+ protected:
+  void wake_at(Time now, Time when) { kernel_.wake_at(now, when, slot_); }
   // Ticks in so many of this block's cycles; too many for the kernel if they would overflow.
-  Time ticks(std::uint64_t cycles) const { return std::min(cycles, time_limit / period_ + 1) * period_; }
+  Time ticks(std::uint64_t cycles) const { return std::min(cycles, most_cycles_) * period_; }
   Time period() const { return period_; }
   void interrupt() { kernel_.interrupt(); }
   [[noreturn, gnu::noinline]] void refuse(Time now, const char* what, Word value) const {
@@ -83,8 +87,31 @@ class Block {
 
  private:
   Kernel& kernel_;
-  std::uint64_t bit_;
+  std::size_t slot_;
   Time period_;
+  std::uint64_t most_cycles_ = time_limit / period_ + 1;
+};
+
+// A block's turn as one function with no calls inside, for code that does not inline it. Returns whom it
+// woke.
+template <class Provider>
+[[gnu::flatten]] Wakes take_turn(Provider& block, Time now) {
+  Turn turn{now};
+  block.work(turn);
+  return block.end(turn);
+}
+
+// What a slot of the schedule runs in the prebuilt form.
+class Runner {
+ public:
+  virtual ~Runner() = default;
+  virtual Wakes take_turn(Time now) = 0;
+};
+
+// A provider of any kind, with sizes fixed at construction.
+class PrebuiltBlock : public Runner {
+ public:
+  virtual const Block& block() const = 0;
 };
 
 // The blocks of one machine, prebuilt or specialized. It is made from a Site for each, in schedule order.

@@ -28,7 +28,7 @@ class IdPool {
   bool is_taken(std::size_t id) const { return (taken_[id / 64] >> (id % 64) & 1) != 0; }
 
  private:
-  static std::size_t lowest_zero(Word bits) { return static_cast<std::size_t>(std::countr_one(bits)); }
+  static std::size_t lowest_zero(Word bits) { return lowest_bit(~bits); }
 
   Zeroed<Word> taken_, full_words_;
   std::size_t first_open_ = 0;

@@ -17,65 +17,97 @@ constexpr std::size_t schedule_slot(std::size_t block, std::size_t blocks) {
   return block / ((blocks + 63) / 64);
 }
 
+// Blocks that are to run soon. Anything later takes a timer.
+struct Wakes {
+  void operator|=(const Wakes& more) {
+    due |= more.due;
+    next |= more.next;
+  }
+
+  std::uint64_t due = 0;   // in this epoch, if their turn has not passed
+  std::uint64_t next = 0;  // one tick later
+};
+
 class Kernel {
  public:
-  std::uint64_t due = 0;   // to run in this epoch, if their turn has not passed
-  std::uint64_t next = 0;  // to run one tick later
-
   // `when` has not been run yet. `now` is the epoch being run or, between runs, `time()`.
-  void wake_at(Time now, Time when, std::uint64_t blocks) {
-    if (when - now >= wheel_ticks) return wake_much_later(when, blocks);
-    wheel_[when % wheel_ticks] |= blocks;
+  void wake_at(Time now, Time when, std::size_t slot) {
+    if (when - now >= wheel_ticks) return wake_much_later(when, slot);
+    wheel_[when % wheel_ticks] |= std::uint64_t{1} << slot;
     wheel_used_ |= std::uint64_t{1} << (when % wheel_ticks);
   }
 
+  // Between runs: makes the blocks due at `time()`.
+  void wake(std::uint64_t blocks) { next_ |= blocks; }
   // Between runs: the first tick that has not been run.
   Time time() const { return time_; }
-  Time next_event() const { return next_event(time_); }
+  Time next_event() const { return next_ != 0 ? time_ : next_timer(time_); }
   // Makes `run` return after the current epoch.
   void interrupt() { until_ = 0; }
   // Lets idle time pass. No event may lie before `time`.
   void idle_until(Time time) { time_ = std::max(time_, time); }
 
-  // Calls `epoch(now)` for each tick before `until` at which some block is due.
+  // Calls `epoch(now, due)` for each tick before `until` at which some block is due. It returns the blocks
+  // that are due one tick later.
   template <class Epoch>
   void run(Time until, Epoch&& epoch) {
     until_ = until;
+    std::uint64_t next = next_;
     Time time = time_;
-    for (Time now = 0; (now = next_event(time)) < until_; time = now + 1) {
-      due = std::exchange(next, 0) | std::exchange(wheel_[now % wheel_ticks], 0);
-      wheel_used_ &= ~(std::uint64_t{1} << (now % wheel_ticks));
-      if (first_far_ == now) take_far_timers(now);
-      epoch(now);
+    for (Time now = 0; (now = next != 0 ? time : next_timer(time)) < until_; time = now + 1) {
+      next = epoch(now, next | take_timers(now));
     }
+    next_ = next;
     time_ = time;
   }
 
  private:
-  static constexpr Time wheel_ticks = 64;
-  using Timer = std::pair<Time, std::uint64_t>;
+  static constexpr Time wheel_ticks = 64, slots = 64;
 
-  Time next_event(Time from) const {
-    if (next != 0) return from;
+  Time next_timer(Time from) const {
     const std::uint64_t ahead = std::rotr(wheel_used_, static_cast<int>(from % wheel_ticks));
-    return std::min(ahead == 0 ? never : from + static_cast<Time>(std::countr_zero(ahead)), first_far_);
+    return std::min(ahead == 0 ? never : from + lowest_bit(ahead), first_far_);
   }
 
-  [[gnu::noinline]] void wake_much_later(Time when, std::uint64_t blocks) {
+  std::uint64_t take_timers(Time now) {
+    wheel_used_ &= ~(std::uint64_t{1} << (now % wheel_ticks));
+    const std::uint64_t near = std::exchange(wheel_[now % wheel_ticks], 0);
+    return first_far_ == now ? near | take_far_timers(now) : near;
+  }
+
+  [[gnu::noinline]] void wake_much_later(Time when, std::size_t slot) {
     if (when >= time_limit) throw Error("simulated time passes the limit of 2^48 cycles; check the prices");
-    far_.emplace(when, blocks);
-    first_far_ = far_.top().first;
+    far_.push(when * slots + slot);
+    first_far_ = std::min(first_far_, when);
   }
 
-  [[gnu::noinline]] void take_far_timers(Time now) {
-    for (; !far_.empty() && far_.top().first == now; far_.pop()) due |= far_.top().second;
-    first_far_ = far_.empty() ? never : far_.top().first;
+  [[gnu::noinline]] std::uint64_t take_far_timers(Time now) {
+    std::uint64_t due = 0;
+    do {
+      due |= std::uint64_t{1} << far_.top() % slots;
+      far_.pop();
+      first_far_ = far_.empty() ? never : far_.top() / slots;
+    } while (first_far_ == now);
+    return due;
   }
 
   Time time_ = 0, until_ = 0, first_far_ = never;
-  std::uint64_t wheel_used_ = 0;
+  std::uint64_t next_ = 0, wheel_used_ = 0;
   std::array<std::uint64_t, wheel_ticks> wheel_{};
-  std::priority_queue<Timer, std::vector<Timer>, std::greater<>> far_;
+  // Each is a time, above a slot.
+  std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> far_;
+};
+
+// One block's turn in an epoch, which stands for its time. It is a local variable of the code that runs the
+// block, so what the block's transfers ask of the kernel gathers in registers.
+struct Turn {
+  operator Time() const { return time; }
+  // Asks for another turn in the block's next cycle.
+  void again(bool needed = true) { wants_another |= needed; }
+
+  Time time;
+  Wakes wakes;
+  bool wants_another = false;
 };
 
 }  // namespace gfsim

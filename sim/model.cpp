@@ -9,17 +9,18 @@ class Model final : public Machine {
  public:
   Model(FrozenGraph graph, MakeCircuit make_circuit, Stepping stepping)
       : Machine(std::move(graph)), stepping_(stepping), constants_(graph_->constant_values()) {
+    const std::vector<Wiring> wirings = wirings_of(*graph_);
     for (const QueueNode& queue : graph_->queues) {
-      queues_.emplace_back(queue.shape, queue.period, kernel_, bit_of(queue.producer),
-                           bit_of(queue.consumer));
+      queues_.emplace_back(queue.shape.depth, wirings[queues_.size()], kernel_, slot_of(queue.producer),
+                           slot_of(queue.consumer));
     }
     std::vector<const Site*> sites;
     for (std::size_t block = 0; block < graph_->blocks.size(); ++block) {
       sites.push_back(&sites_.emplace_back(*this, block));
-      all_blocks_ |= bit_of(block);
+      all_blocks_ |= std::uint64_t{1} << slot_of(block);
     }
     circuit_.reset(make_circuit(sites.data(), sites.size()));
-    kernel_.next = all_blocks_;
+    kernel_.wake(all_blocks_);
     if (stepping == Stepping::every_epoch) check_rates();
   }
 
@@ -29,7 +30,7 @@ class Model final : public Machine {
     if (stepping_ == Stepping::on_events) circuit_->run(kernel_, until);
     while (!starved() && kernel_.next_event() != never && stepping_ == Stepping::every_epoch &&
            kernel_.time() < until) {
-      kernel_.next = all_blocks_;
+      kernel_.wake(all_blocks_);
       circuit_->run(kernel_, kernel_.time() + 1);
     }
     if (starved()) return Status::needs_input;
@@ -59,7 +60,7 @@ class Model final : public Machine {
         : model_(model), block_(block), view_(*model.graph_, model.graph_->blocks[block]) {
       kernel = &model.kernel_;
       tokens = &model.tokens_;
-      bit = model.bit_of(block);
+      slot = model.slot_of(block);
       period = view_.node.period;
     }
 
@@ -71,7 +72,9 @@ class Model final : public Machine {
     Feed& feed() const override { return model_.feed(block_); }
     Drain& drain() const override { return model_.drain(block_); }
     const std::string& path() const override { return view_.node.path; }
-    std::unique_ptr<Block> make_prebuilt() const override { return view_.node.spec->make_prebuilt(*this); }
+    std::unique_ptr<PrebuiltBlock> make_prebuilt() const override {
+      return view_.node.spec->make_prebuilt(*this);
+    }
 
     std::vector<SimQueue*> queues(std::string_view group) const override {
       std::vector<SimQueue*> found;
@@ -96,15 +99,13 @@ class Model final : public Machine {
     BlockView view_;
   };
 
-  std::uint64_t bit_of(std::size_t block) const {
-    return std::uint64_t{1} << schedule_slot(block, graph_->blocks.size());
-  }
+  std::size_t slot_of(std::size_t block) const { return schedule_slot(block, graph_->blocks.size()); }
 
   void notice_boundary() {
     const auto wake_if_changed = [&](std::size_t block, bool& changed) {
       if (!std::exchange(changed, false)) return;
       const Time now = kernel_.time(), period = graph_->blocks[block].period;
-      kernel_.wake_at(now, (now + period - 1) / period * period, bit_of(block));
+      kernel_.wake_at(now, (now + period - 1) / period * period, slot_of(block));
     };
     for (auto& [source, feed] : feeds_) wake_if_changed(source, feed.changed);
     for (auto& [sink, drain] : drains_) wake_if_changed(sink, drain.changed);
@@ -134,6 +135,26 @@ class Model final : public Machine {
 };
 
 }  // namespace
+
+std::vector<Wiring> wirings_of(const Graph& graph) {
+  const auto bit_if = [&](bool woken, std::size_t block) {
+    return std::uint64_t{woken} << schedule_slot(block, graph.blocks.size());
+  };
+  std::vector<Wiring> wirings;
+  for (const QueueNode& queue : graph.queues) {
+    const Time latency = queue.shape.latency * queue.period, refill = queue.shape.refill ? 0 : queue.period;
+    wirings.push_back({latency, refill, bit_if(latency == 0, queue.consumer),
+                       bit_if(latency == 1, queue.consumer), bit_if(refill == 0, queue.producer),
+                       bit_if(refill == 1, queue.producer), queue.shape.rate, queue.period, 0});
+  }
+  for (const BlockNode& block : graph.blocks) {
+    for (const PortSpec& port : block.spec->ports) {
+      if (!port.marked) continue;
+      for (const std::size_t queue : BlockView(graph, block).queues(port.name)) wirings[queue].marks_lane = 1;
+    }
+  }
+  return wirings;
+}
 
 std::unique_ptr<Machine> make_model(FrozenGraph graph, MakeCircuit make_circuit, Stepping stepping) {
   return std::make_unique<Model>(std::move(graph), make_circuit, stepping);

@@ -37,25 +37,23 @@ class LevelTap {
 class Gauge {
  public:
   void enter(Time now, std::uint64_t count = 1) {
-    entered_ += count;
-    area_ -= Area{now} * count;
+    entries_.add(now, count);
     if (tapped_) [[unlikely]] {
       tell(now, count, 0);
     }
   }
 
   void leave(Time now, std::uint64_t count = 1) {
-    left_ += count;
-    area_ += Area{now} * count;
+    exits_.add(now, count);
     if (tapped_) [[unlikely]] {
       tell(now, 0, count);
     }
   }
 
-  std::uint64_t level() const { return entered_ - left_; }
-  std::uint64_t entered() const { return entered_; }
+  std::uint64_t level() const { return entries_.count - exits_.count; }
+  std::uint64_t entered() const { return entries_.count; }
   // The level summed over the ticks before `end`, which is no earlier than the last change.
-  Area area(Time end) const { return area_ + Area{end} * level(); }
+  Area area(Time end) const { return exits_.times() + Area{end} * level() - entries_.times(); }
 
   void tap(LevelTap& tap) {
     taps_.push_back(&tap);
@@ -63,12 +61,25 @@ class Gauge {
   }
 
  private:
+  // The sum of their times is kept as two words, because GCC adds 128 bits through the stack.
+  struct Events {
+    void add(Time now, std::uint64_t more) {
+      const Area sum = Area{now} * more;
+      count += more;
+      high += static_cast<Word>(sum >> 64);
+      low += static_cast<Word>(sum);
+      high += low < static_cast<Word>(sum) ? 1 : 0;
+    }
+    Area times() const { return Area{high} << 64 | low; }
+
+    std::uint64_t count = 0, low = 0, high = 0;
+  };
+
   [[gnu::noinline]] void tell(Time now, std::uint64_t entered, std::uint64_t left) {
     for (LevelTap* tap : taps_) tap->change(now, entered, left);
   }
 
-  Area area_ = 0;
-  std::uint64_t entered_ = 0, left_ = 0;
+  Events entries_, exits_;
   bool tapped_ = false;
   std::vector<LevelTap*> taps_;
 };

@@ -1,30 +1,31 @@
 #include "sim/queue.h"
 
 namespace gfsim {
+namespace {
 
-SimQueue::SimQueue(const QueueShape& shape, Time period, Kernel& kernel, std::uint64_t producer_bit,
-                   std::uint64_t consumer_bit)
-    : latency_ticks_(shape.latency * period),
-      refill_ticks_(shape.refill ? 0 : period),
-      push_duties_(latency_ticks_ > 1 ? slow : 0),
-      pop_duties_(refill_ticks_ > 1 ? slow : 0),
-      rate_(shape.rate),
-      period_(period),
-      kernel_(kernel),
-      slots_(shape.depth) {
-  for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].next = &slots_[(i + 1) % slots_.size()];
-  head_ = tail_ = slots_.data();
-  consumer_ = {mask_for(latency_ticks_), consumer_bit};
-  producer_ = {mask_for(refill_ticks_), producer_bit};
+template <class Function>
+Tap* keep_tap(std::vector<std::unique_ptr<Tap>>& owned, Function function) {
+  return owned.emplace_back(std::make_unique<FunctionTap<Function>>(function)).get();
 }
 
-std::uint64_t* SimQueue::mask_for(Time delay) {
-  if (delay == 0) return &kernel_.due;
-  return delay == 1 ? &kernel_.next : &unread_mask_;
+}  // namespace
+
+SimQueue::SimQueue(std::size_t depth, const Wiring& wiring, Kernel& kernel, std::size_t producer_slot,
+                   std::size_t consumer_slot)
+    : wiring_(wiring), kernel_(kernel), producer_slot_(producer_slot), slots_(depth) {
+  for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].next = &slots_[(i + 1) % slots_.size()];
+  head_ = tail_ = slots_.data();
+  // Setting the consumer's timer as a tap spares the other queues a test in each push.
+  if (wiring.latency > 1) {
+    push_tap_ =
+        keep_tap(own_taps_, [&kernel, latency = wiring.latency, consumer_slot](Time now, const Word*) {
+          kernel.wake_at(now, now + latency, consumer_slot);
+        });
+  }
 }
 
 std::size_t SimQueue::size() const {
-  if (empty()) return 0;
+  if (head_->visible_at == never) return 0;
   return static_cast<std::size_t>(tail_ - head_) + (tail_ > head_ ? 0 : slots_.size());
 }
 
@@ -33,15 +34,19 @@ Time SimQueue::active_until() const {
   for (const Slot& slot : slots_) {
     if (slot.token == nullptr) continue;
     const bool held = slot.free_at == never;
-    end = std::max(end, 1 + (held ? slot.visible_at - latency_ticks_ : slot.free_at - refill_ticks_));
+    end = std::max(end, 1 + (held ? slot.visible_at - wiring_.latency : slot.free_at - wiring_.refill));
   }
   return end;
 }
 
 void SimQueue::tap(Transfer transfer, Tap& tap) {
-  const bool push = transfer == Transfer::push;
-  (push ? push_taps_ : pop_taps_).push_back(&tap);
-  (push ? push_duties_ : pop_duties_) |= slow;
+  Tap*& attached = transfer == Transfer::push ? push_tap_ : pop_tap_;
+  const auto both = [earlier = attached, &tap](Time now, const Word* token) {
+    earlier->see(now, token);
+    tap.see(now, token);
+  };
+  attached = attached == nullptr ? &tap : keep_tap(own_taps_, both);
+  if (transfer == Transfer::pop) pop_duties_ |= tell_tap;
 }
 
 }  // namespace gfsim

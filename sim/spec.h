@@ -9,8 +9,8 @@
 
 namespace gfsim {
 
-class Block;
 class BlockView;
+class PrebuiltBlock;
 class Site;
 
 enum class Direction : std::uint8_t { in, out, watch };  // a watcher is no consumer
@@ -23,6 +23,7 @@ struct PortSpec {
   std::string_view carries;  // the group whose payload this one must have, if any
   bool mixed = false;        // the group's queues may differ in payload and rate
   bool may_rest = false;     // tokens left in its queues at the end are no deadlock
+  bool marked = false;       // the provider visits only the inputs that a push has marked
   std::string_view help;
 };
 
@@ -73,7 +74,7 @@ struct BlockSpec {
   bool spans_clocks = false;
   // Refuses what the ranges above cannot. Whatever passes is safe to run, whoever wrote the graph.
   void (*check)(const BlockView&) = nullptr;
-  std::unique_ptr<Block> (*make_prebuilt)(const Site&) = nullptr;
+  std::unique_ptr<PrebuiltBlock> (*make_prebuilt)(const Site&) = nullptr;
   // About how many bytes of tables the provider keeps, if they can be large. Tokens are counted apart.
   std::uint64_t (*storage_bytes)(const BlockView&) = nullptr;
 };

@@ -12,6 +12,8 @@ namespace {
 // Past these sizes, inlining costs more in compile time and registers than the calls that it saves.
 constexpr std::size_t max_inlined_blocks = 64, max_inlined_operations = 64;
 
+bool is_inlined(const Graph& graph) { return graph.blocks.size() <= max_inlined_blocks; }
+
 void check_specializable(const Graph& graph) {
   std::size_t operations = 0;
   for (const BlockNode& block : graph.blocks) {
@@ -84,15 +86,17 @@ std::string cpp_list(std::string_view param, const std::vector<std::uint64_t>& i
       param, text);
 }
 
-// The members of a provider's B. Freezing has made sure that every name here is one of the BlockSpec's.
-std::string cpp_binding(const BlockNode& block) {
+// Freezing has made sure that every name here is one of the BlockSpec's.
+std::string cpp_numbers(const ByName<std::uint64_t>& numbers) {
   std::string text =
-      "  static constexpr bool specialized = true;\n"
       "  static consteval std::uint64_t number(std::string_view name, std::string_view part) {\n"
       "    return bound_number(name, part, {\n";
-  for (const auto& [name, value] : block.binding)
-    text += fmt::format("        {{\"{}\", {}U}},\n", name, value);
-  text += "    });\n  }\n";
+  for (const auto& [name, value] : numbers) text += fmt::format("        {{\"{}\", {}U}},\n", name, value);
+  return text + "    });\n  }\n";
+}
+
+std::string cpp_params(const BlockNode& block) {
+  std::string text;
   for (const auto& [name, value] : block.params) {
     if (const auto* expression = std::get_if<Expression>(&value)) text += cpp_evaluator(name, *expression);
     if (const auto* items = std::get_if<std::vector<std::uint64_t>>(&value)) text += cpp_list(name, *items);
@@ -106,11 +110,11 @@ std::string cpp_epoch(const Graph& graph) {
   for (std::size_t i = 0; i < count; ++i) {
     const std::size_t slot = schedule_slot(i, count);
     if (i == 0 || slot != schedule_slot(i - 1, count))
-      text += fmt::format("      if (kernel.due >> {} & 1) {{\n", slot);
+      text += fmt::format("      if (wakes.due >> {} & 1) {{\n", slot);
     const Time period = graph.blocks[i].period;
     text += period == 1 ? "        " : fmt::format("        if (now % {} == 0) ", period);
-    text += fmt::format(
-        fmt::runtime(count <= max_inlined_blocks ? "block{}.work(now);\n" : "call_work(block{}, now);\n"), i);
+    text += is_inlined(graph) ? fmt::format("inline_turn(block{}, now, wakes, {}, {});\n", i, slot, period)
+                              : fmt::format("wakes |= call_turn(block{}, now);\n", i);
     if (i + 1 == count || slot != schedule_slot(i + 1, count)) text += "      }\n";
   }
   return text;
@@ -126,8 +130,10 @@ struct SpecializedCircuit final : Circuit {{
   explicit SpecializedCircuit(const Site* const* sites) : sites(sites) {{}}
 
   [[gnu::flatten]] void run(Kernel& kernel, Time until) override {{
-    kernel.run(until, [&](Time now) __attribute__((flatten)) {{
-{epoch}    }});
+    kernel.run(until, [&](Time now, std::uint64_t due) __attribute__((flatten)) {{
+      Wakes wakes{{due}};
+{epoch}      return wakes.next;
+    }});
   }}
 
   const Block& block(std::size_t index) const override {{ return *blocks[index]; }}
@@ -145,17 +151,15 @@ gfsim::Circuit* {function}(const gfsim::Site* const* sites, std::size_t) {{
 }}
 )";
 
-}  // namespace
-
-std::string specialized_source(const Graph& graph, std::string_view function) {
-  check_specializable(graph);
+// `members_of(i)` is the body of block i's binding.
+std::string cpp_unit(const Graph& graph, std::string_view function, const auto& members_of) {
   std::string includes, bindings, members, addresses;
   for (const std::string& header : provider_headers(graph))
     includes += fmt::format("#include \"{}\"\n", header);
   std::map<std::string, std::size_t> distinct;  // blocks that are bound alike share their code
   for (std::size_t i = 0; i < graph.blocks.size(); ++i) {
     const BlockNode& block = graph.blocks[i];
-    const auto [binding, is_new] = distinct.try_emplace(cpp_binding(block), distinct.size());
+    const auto [binding, is_new] = distinct.try_emplace(members_of(i), distinct.size());
     if (is_new) bindings += fmt::format("\nstruct Binding{} {{\n{}}};\n", binding->second, binding->first);
     members += fmt::format("  providers::{0}<Binding{1}> block{2}{{*sites[{2}]}};  // {3}\n",
                            block.spec->provider, binding->second, i, block.path);
@@ -165,6 +169,19 @@ std::string specialized_source(const Graph& graph, std::string_view function) {
                      fmt::arg("bindings", bindings), fmt::arg("epoch", cpp_epoch(graph)),
                      fmt::arg("members", members), fmt::arg("count", graph.blocks.size()),
                      fmt::arg("addresses", addresses), fmt::arg("function", function));
+}
+
+}  // namespace
+
+std::string specialized_source(const Graph& graph, std::string_view function) {
+  check_specializable(graph);
+  const Facts facts = facts_of(graph, is_inlined(graph));
+  return cpp_unit(graph, function,
+                  [&](std::size_t i) { return cpp_numbers(facts[i]) + cpp_params(graph.blocks[i]); });
+}
+
+std::string family_source(const Graph& member, const Facts& common, std::string_view function) {
+  return cpp_unit(member, function, [&](std::size_t i) { return cpp_numbers(common[i]); });
 }
 
 BuildKey specialized_key(const Graph& graph, std::string_view source) {

@@ -19,13 +19,16 @@ consteval std::uint64_t bound_number(std::string_view name, std::string_view par
   for (const BoundNumber& number : binding) {
     if (number.name.starts_with(name) && number.name.substr(name.size()) == part) return number.value;
   }
-  throw std::logic_error("a provider asks for a number that its BlockSpec does not declare");
+  return not_known;
+}
+
+void inline_turn(auto& block, Time now, Wakes& wakes, std::size_t slot, Time period) {
+  Turn turn{now, wakes};
+  block.work(turn);
+  wakes = block.end(turn, slot, period);
 }
 
 // In a large graph, blocks of one type share one copy of their code.
-template <class Provider>
-[[gnu::noinline, gnu::flatten]] void call_work(Provider& block, Time now) {
-  block.work(now);
-}
+[[gnu::noinline, gnu::flatten]] Wakes call_turn(auto& block, Time now) { return take_turn(block, now); }
 
 }  // namespace gfsim

@@ -1,6 +1,6 @@
 // A step of gfsim's build: specializes configs, and writes the table that shipped.h declares.
 //   gfsim_ship FOLDER NAME CONFIG [NAME CONFIG]...
-// It writes FOLDER/NAME.cpp for each, and FOLDER/table.cpp.
+// It writes FOLDER/NAME.cpp for each, FOLDER/family.cpp and FOLDER/table.cpp.
 #include <fmt/format.h>
 
 #include <filesystem>
@@ -20,6 +20,44 @@ void write_if_changed(const std::string& path, const std::string& text) {
   OutputFile file(path);
   file.write(text);
   file.commit();
+}
+
+// What the extremes of every size have in common. Tags stay within two bytes, as in nearly every config.
+Facts davinci_family() {
+  using davinci::Key;
+  davinci::Config least, most;
+  least.set(Key::tile_tags, 128);
+  most.set(Key::tile_tags, 32767);
+  for (const Key key : {Key::width, Key::rob_entries, Key::window_entries, Key::scalar_count, Key::vec_count,
+                        Key::cube_count, Key::tma_count}) {
+    least.set(key, spec_of(key).min);
+    most.set(key, spec_of(key).max);
+  }
+  Facts common = facts_of(*davinci::elaborate(least), true);
+  keep_common(common, facts_of(*davinci::elaborate(most), true));
+  keep_common(common, facts_of(*davinci::elaborate({}), true));
+  return common;
+}
+
+// Returns its part of the table.
+std::string ship_family(const std::string& folder) {
+  const FrozenGraph member = davinci::elaborate({});
+  const Facts common = davinci_family();
+  write_if_changed(folder + "/family.cpp", family_source(*member, common, "gfsim_family"));
+  std::string rows;
+  for (std::size_t block = 0; block < common.size(); ++block) {
+    for (const auto& [name, value] : common[block])
+      rows += fmt::format("      {{{}, \"{}\", {}U}},\n", block, name, value);
+  }
+  return fmt::format(R"(extern "C" Circuit* gfsim_family(const Site* const*, std::size_t);
+
+ShippedFamily shipped_family() {{
+  static constexpr ShippedFamily::Fact facts[] = {{
+{}  }};
+  return {{"{}", facts, gfsim_family}};
+}}
+)",
+                     rows, outline_of(*member));
 }
 
 void ship(const std::vector<std::string>& words) {
@@ -45,9 +83,10 @@ std::span<const ShippedCircuit> shipped_circuits() {{
   return circuits;
 }}
 
+{}
 }}  // namespace gfsim
 )",
-                                                           declarations, rows));
+                                                           declarations, rows, ship_family(words.at(0))));
 }
 
 }  // namespace

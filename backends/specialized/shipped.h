@@ -13,4 +13,19 @@ struct ShippedCircuit {
 
 std::span<const ShippedCircuit> shipped_circuits();
 
+// DavinciOO with its sizes left open, and all else constant.
+struct ShippedFamily {
+  struct Fact {
+    std::size_t block;
+    std::string_view name;
+    std::uint64_t value;
+  };
+
+  std::string_view outline;
+  std::span<const Fact> facts;
+  MakeCircuit make;
+};
+
+ShippedFamily shipped_family();
+
 }  // namespace gfsim

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "blocks/join/pieces.h"
-#include "sim/binding.h"
+#include "sim/ports.h"
 
 namespace gfsim::providers {
 
@@ -10,12 +10,12 @@ class Adapt final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override { direction_ == widen ? pack(now) : unpack(now); }
+  void work(Turn& now) { direction_ == widen ? pack(now) : unpack(now); }
 
  private:
   enum Way : std::uint8_t { widen, narrow };
 
-  void pack(Time now) {
+  void pack(Turn& now) {
     std::size_t pushed = 0;
     for (std::size_t popped = 0; popped < in_.rate && in_->can_pop(now); ++popped) {
       const bool is_last = part_ + 1 == ratio_;
@@ -29,10 +29,10 @@ class Adapt final : public Block {
       out_->push(now, whole_);
       ++pushed;
     }
-    again(now, in_->can_pop(now));
+    now.again(in_->can_pop(now));
   }
 
-  void unpack(Time now) {
+  void unpack(Turn& now) {
     std::size_t popped = 0;
     for (std::size_t pushed = 0; pushed < out_.rate && popped < in_.rate && in_->can_pop(now); ++pushed) {
       if (!out_->can_push(now)) return;
@@ -43,7 +43,7 @@ class Adapt final : public Block {
       tokens.release(in_->pop(now));
       ++popped;
     }
-    again(now, in_->can_pop(now));
+    now.again(in_->can_pop(now));
   }
 
   // Returns whether it was the last of its wide token.

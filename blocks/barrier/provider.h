@@ -9,7 +9,7 @@ class Barrier final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
+  void work(Turn& now) {
     std::size_t moves = available_on_all(now, in_);
     for (std::size_t port = 0; port < in_.count && moves > 0; ++port) {
       moves = std::min(moves, out_[port].room(now));
@@ -18,7 +18,7 @@ class Barrier final : public Block {
     for (std::size_t port = 0; port < in_.count; ++port) {
       for (std::size_t n = 0; n < moves; ++n) out_[port].push(now, in_[port].pop(now));
     }
-    again(now, in_[0].can_pop(now));
+    now.again(in_[0].can_pop(now));
   }
 
  private:

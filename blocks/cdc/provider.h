@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/binding.h"
+#include "sim/ports.h"
 
 namespace gfsim::providers {
 
@@ -10,7 +10,7 @@ class Cdc final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
+  void work(Turn& now) {
     if (now % in_period_ == 0) write(now);
     if (now % out_period_ == 0) read(now);
   }
@@ -27,7 +27,7 @@ class Cdc final : public Block {
   }
   std::size_t after(std::size_t slot) const { return slot + 1 == depth_ ? 0 : slot + 1; }
 
-  void write(Time now) {
+  void write(Turn& now) {
     std::size_t written = 0;
     for (; written < in_.rate && in_->can_pop(now) && slots_[tail_].free_at <= now; ++written) {
       slots_[tail_] = {in_->pop(now), synchronized(now, out_period_), never};
@@ -39,7 +39,7 @@ class Cdc final : public Block {
     if (in_->can_pop(now)) wake_at(now, now + in_period_);
   }
 
-  void read(Time now) {
+  void read(Turn& now) {
     std::size_t sent = 0;
     for (; sent < out_.rate && slots_[head_].visible_at <= now && out_->can_push(now); ++sent) {
       out_->push(now, slots_[head_].token);

@@ -9,15 +9,15 @@ class Compute final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
-    again(now, move_tokens(now, in_, out_, [&](Token* token) {
-            if constexpr (B::specialized) {
-              Word in_registers[B::number("function", ".count")];
-              rewrite(token, in_registers);
-            } else {
-              rewrite(token, results_.data());
-            }
-          }));
+  void work(Turn& now) {
+    now.again(move_tokens(now, in_, out_, [&](Token* token) {
+      if constexpr (decltype(function_)::compiled) {
+        Word in_registers[decltype(result_count_)::known];
+        rewrite(token, in_registers);
+      } else {
+        rewrite(token, results_.data());
+      }
+    }));
   }
 
  private:

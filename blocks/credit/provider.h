@@ -9,7 +9,7 @@ class Credit final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
+  void work(Turn& now) {
     const auto take_back = [&](const Token* token) {
       const Word amount = amount_.count == 0 ? 1 : amount_.get(token);
       if (amount > spent_.level()) refuse(now, "the return of more credits than are out", amount);
@@ -17,7 +17,7 @@ class Credit final : public Block {
     };
     const auto has_credit = [&] { return spent_.level() < credits_; };
     const bool more_returns = consume_tokens(now, returned_, tokens, take_back);
-    again(now, move_tokens(now, in_, out_, has_credit, [&](Token*) { spent_.enter(now); }) | more_returns);
+    now.again(move_tokens(now, in_, out_, has_credit, [&](Token*) { spent_.enter(now); }) | more_returns);
   }
 
  private:

@@ -14,7 +14,7 @@ const BlockSpec& crossbar_spec() {
           "output takes offers in turn while it has room and is within its rate. Under `priority`, input "
           "after input moves all that it can. A head that is refused holds up those behind it, and one that "
           "names no output is an error.",
-      .ports = {{.name = "in", .max = max_ports, .help = "The senders"},
+      .ports = {{.name = "in", .max = max_ports, .marked = true, .help = "The senders"},
                 {.name = "out",
                  .direction = Direction::out,
                  .max = max_ports,

@@ -9,13 +9,13 @@ class Crossbar final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
+  void work(Turn& now) {
     const auto choose = [&](const Token* token) {
       const Word choice = by_.get(token);
       if (choice >= outputs_) refuse(now, "a token for an output that does not exist", choice);
       return choice;
     };
-    again(now, arbiter_.move(now, choose));
+    arbiter_.move(now, choose);
   }
 
  private:

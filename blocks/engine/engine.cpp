@@ -13,7 +13,7 @@ const BlockSpec& engine_spec() {
           "Lane by lane: a token that started `price` or more cycles ago is pushed, if `out` has room and is "
           "within its rate, and otherwise keeps the lane busy. Then an idle lane starts the head of its "
           "input.",
-      .ports = {{.name = "in", .max = max_ports, .help = "One for each lane"},
+      .ports = {{.name = "in", .max = max_ports, .marked = true, .help = "One for each lane"},
                 {.name = "out",
                  .direction = Direction::out,
                  .carries = "in",

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/binding.h"
+#include "sim/ports.h"
 
 namespace gfsim::providers {
 
@@ -9,28 +9,50 @@ class Fork final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
-    const Word all = low_bits(out_.count), served_earlier = served_;
-    for (std::size_t n = 0; n < in_.rate; ++n) {
-      if (!in_->can_pop(now)) return;
-      // An output that had the first token already has made one push fewer in this epoch.
-      const Word within_rate = n < out_.rate ? all : n == out_.rate ? served_earlier : 0;
-      Word served = served_;
-      const std::size_t outputs = out_.count;
-#pragma GCC unroll 2
-      for (std::size_t port = 0; port < outputs; ++port) {
-        const Word bit = Word{1} << port;
-        if ((within_rate & ~served & bit) == 0 || !out_[port].can_push(now)) continue;
-        served |= bit;
-        out_[port].push(now, served == all ? in_->pop(now) : tokens.copy(in_->front()->words(), in_.words));
-      }
-      served_ = served == all ? 0 : served;
-      if (served != all) return again(now, (served | within_rate) != all);
+  void work(Turn& now) {
+    if (served_ != 0) [[unlikely]] {
+      return resume(now);
     }
-    again(now, in_->can_pop(now));
+    const std::size_t width = std::min<std::size_t>(in_.rate, out_.rate);
+    std::size_t n = 0;
+    do {
+      if (!in_->can_pop(now) || !serve(now, 0, all())) return;
+    } while (++n < width);
+    now.again(in_->can_pop(now));
   }
 
  private:
+  Word all() const { return low_bits(out_.count); }
+
+  // The outputs that had the head already have a push to spare in this epoch, for one more token.
+  void resume(Turn& now) {
+    const Word ahead = served_;
+    for (std::size_t n = 0; n < in_.rate && n <= out_.rate; ++n) {
+      if (!in_->can_pop(now)) return;
+      if (!serve(now, std::exchange(served_, 0), n < out_.rate ? all() : ahead))
+        return now.again(n == out_.rate);
+    }
+    now.again(in_->can_pop(now));
+  }
+
+  // Offers the head to the outputs that are `allowed` and not yet `served`. Returns whether all now have it.
+  bool serve(Turn& now, Word served, Word allowed) {
+    const std::size_t outputs = out_.count;
+#pragma GCC unroll 2
+    for (std::size_t port = 0; port < outputs; ++port) {
+      const Word bit = Word{1} << port;
+      if ((allowed & ~served & bit) == 0 || !out_[port].can_push(now)) continue;
+      served |= bit;
+      if (served == all()) {
+        out_[port].push(now, in_->pop(now));
+        return true;
+      }
+      out_[port].push(now, tokens.copy(in_->front()->words(), in_.words));
+    }
+    served_ = served;
+    return false;
+  }
+
   Port<B, "in"> in_{site};
   Ports<B, "out"> out_{site};
   Word served_ = 0;  // the outputs that have their copy of the head

@@ -33,7 +33,7 @@ const BlockSpec& issue_spec() {
           "every lane admits from `in` to its staging FIFO; moves from there into its window; and issues its "
           "oldest ready tokens. So a ready token can pass through in one epoch. A need is met if it had been "
           "broadcast when the token entered the window, or is broadcast later.",
-      .ports = {{.name = "in", .max = max_ports, .help = "One for each lane"},
+      .ports = {{.name = "in", .max = max_ports, .marked = true, .help = "One for each lane"},
                 {.name = "wakeup", .min = 0, .max = max_ports, .carries = "in", .help = "Completed tokens"},
                 {.name = "out",
                  .direction = Direction::out,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "blocks/issue/scoreboard.h"
+#include "blocks/queue/moves.h"
 
 namespace gfsim::providers {
 
@@ -8,38 +9,28 @@ template <class B>
 class Issue final : public Block {
  public:
   explicit Issue(const Site& site) : Block(site) {
-    const std::vector<SimQueue*> in = site.queues("in"), out = site.queues("out");
     Gauge* windows = site.gauges("window");
-    for (std::size_t i = 0; i < lanes_.size(); ++i) {
-      lanes_[i].in = in[i];
-      lanes_[i].out = out[i];
-      lanes_[i].window = &windows[i];
-    }
+    for (std::size_t i = 0; i < in_.count; ++i) lanes_[i].window = &windows[i];
   }
 
-  void work(Time now) override {
-    bool more = false;
+  void work(Turn& now) {
     for (std::size_t port = 0; port < wakeup_.count; ++port) {
-      SimQueue& wakeup = wakeup_[port];
-      for (std::size_t n = 0; n < wakeup_.rate && wakeup.can_pop(now); ++n) broadcast(wakeup.pop(now));
-      more |= wakeup.can_pop(now);
+      now.again(consume_tokens(now, wakeup_[port], tokens, [&](const Token* token) { broadcast(token); }));
     }
     // Here one lane's admission changes what another's window sees, so all admit first.
     if (reuse_ == cleared_on_admission) {
-      marked_.visit([&](std::size_t lane) {
-        admit(now, lanes_[lane]);
-        return true;
+      marked_.take([&](std::size_t lane) {
+        admit(now, lane);
+        marked_.mark(lane);
       });
     }
-    marked_.visit([&](std::size_t lane) { return advance(now, lane, more); });
-    again(now, more);
+    marked_.take([&](std::size_t lane) { advance(now, lane); });
   }
 
  private:
   enum Reuse : std::uint8_t { no_reuse, by_generation, cleared_on_admission };
 
   struct Lane {
-    SimQueue *in, *out;
     Gauge* window;
     TokenList admitted, ready;
     std::size_t in_window = 0;
@@ -51,7 +42,7 @@ class Issue final : public Block {
   std::size_t ticket_id(Word ticket) const { return tag_mask() + 1 + (ticket & (ticket_.mask() >> 1)); }
   Word ticket_generation(Word ticket) const { return ticket >> (ticket_.width - 1) & 1; }
 
-  void broadcast(Token* token) {
+  void broadcast(const Token* token) {
     const auto make_ready = [&](Token* waiter) {
       lanes_[waiter->lane].ready.insert_in_order(waiter);
       marked_.mark(waiter->lane);
@@ -63,17 +54,20 @@ class Issue final : public Block {
       const Word ticket = ticket_.get(token);
       board_.announce(ticket_id(ticket), ticket_generation(ticket), make_ready);
     }
-    tokens.release(token);
   }
 
-  void admit(Time now, Lane& lane) {
-    const std::size_t width = std::min<std::size_t>(in_rate_, width_);
-    for (std::size_t n = 0; n < width && lane.in->can_pop(now) && lane.admitted.size() < staging_; ++n) {
-      Token* token = lane.in->pop(now);
+  void admit(Turn& now, std::size_t index) {
+    Lane& lane = lanes_[index];
+    const auto in = in_[index];
+    const std::size_t width = std::min<std::size_t>(in_.rate, out_.rate);
+    std::size_t n = 0;
+    do {
+      if (!in.can_pop(now) || lane.admitted.size() == staging_) return;
+      Token* token = in.pop(now);
       if (reuse_ == cleared_on_admission)
         provides_.for_each(token, [&](Word tag, std::size_t) { board_.retract(tag); });
       lane.admitted.push(token);
-    }
+    } while (++n < width);
   }
 
   bool can_enter(const Lane& lane) const { return !lane.admitted.empty() && lane.in_window < entries_; }
@@ -87,40 +81,47 @@ class Issue final : public Block {
     needs_.for_each(
         token, [&](Word tag, std::size_t) { board_.await(tag & tag_mask(), tag_generation(tag), token); });
     for (std::size_t base = 0; base < after_.count; base += 64) {
-      Word distances =
+      const Word distances =
           token->words()[(after_.offset + base) / 64] >> (after_.offset % 64) & low_bits(after_.count - base);
-      for (; distances != 0; distances &= distances - 1) {
-        const Word producer =
-            ticket_.get(token) - (base + static_cast<Word>(std::countr_zero(distances)) + 1);
+      for_each_bit(distances, [&](std::size_t bit) {
+        const Word producer = ticket_.get(token) - (base + bit + 1);
         board_.await(ticket_id(producer), ticket_generation(producer), token);
-      }
+      });
     }
     if (token->pending == 0) lane.ready.push(token);
     ++lane.in_window;
     lane.window->enter(now);
   }
 
-  // Returns whether the lane needs another visit even if nothing is pushed to it or woken in it.
-  bool advance(Time now, std::size_t index, bool& more) {
+  void advance(Turn& now, std::size_t index) {
     Lane& lane = lanes_[index];
-    if (reuse_ != cleared_on_admission) admit(now, lane);
-    for (std::size_t n = 0; n < width_ && can_enter(lane); ++n) enter(now, index);
-    for (std::size_t n = 0; n < width_ && can_issue(now, lane); ++n) {
-      lane.out->push(now, lane.ready.pop());
+    const auto in = in_[index];
+    const auto out = out_[index];
+    if (reuse_ != cleared_on_admission) admit(now, index);
+    for (std::size_t n = 0; can_enter(lane);) {
+      enter(now, index);
+      if (++n == out_.rate) break;
+    }
+    for (std::size_t n = 0; !lane.ready.empty() && out.can_push(now);) {
+      out.push(now, lane.ready.pop());
       --lane.in_window;
       lane.window->leave(now);
+      if (++n == out_.rate) break;
     }
-    const bool has_input = !lane.in->empty() && lane.admitted.size() < staging_;
-    if ((has_input && lane.in->can_pop(now)) || can_enter(lane) || can_issue(now, lane)) return more = true;
-    return has_input || (!lane.ready.empty() && !lane.out->full());
+    // A lane stays marked if it can move in the next cycle, or if what it waits for is on its way already.
+    const bool has_input = !in.empty() && lane.admitted.size() < staging_;
+    if (can_enter(lane) || (has_input && in.can_pop(now)) || (!lane.ready.empty() && out.can_push(now))) {
+      now.again();
+      marked_.mark(index);
+    } else if (has_input || (!lane.ready.empty() && !out.full())) {
+      marked_.mark(index);
+    }
   }
 
-  static bool can_issue(Time now, Lane& lane) { return !lane.ready.empty() && lane.out->can_push(now); }
-
+  Ports<B, "in"> in_{site};
   Ports<B, "wakeup"> wakeup_{site};
+  Ports<B, "out"> out_{site};
   MarkedLanes<B, "in"> marked_{site, "out"};
-  Number<B, "in", ".rate"> in_rate_{site};
-  Number<B, "out", ".rate"> width_{site};
   Number<B, "entries"> entries_{site};
   Number<B, "staging"> staging_{site};
   Number<B, "reuse"> reuse_{site};
@@ -129,7 +130,7 @@ class Issue final : public Block {
   Bits<B, "after"> after_{site};
   Bits<B, "ticket"> ticket_{site};
 
-  std::vector<Lane> lanes_ = std::vector<Lane>(site.number("in.count"));
+  std::vector<Lane> lanes_ = std::vector<Lane>(in_.count);
   Scoreboard board_{ticket_id(~Word{0}) + 1};
 };
 

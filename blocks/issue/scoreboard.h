@@ -12,14 +12,14 @@ class Scoreboard {
 
   // Counts the id among the token's `pending`, unless that generation has been announced.
   void await(std::size_t id, Word generation, Token* token) {
-    std::uint32_t& state = states_[id];
+    const std::uint32_t state = states_[id];
     if ((state & 1) != generation) return;
     if (free_ == 0) [[unlikely]] {
       grow();
     }
     const std::uint32_t waiter = std::exchange(free_, waiters_[free_].next);
     waiters_[waiter] = {token, state >> 1};
-    state = waiter << 1 | (state & 1);
+    states_[id] = waiter << 1 | (state & 1);
     ++token->pending;
   }
 

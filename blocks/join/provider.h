@@ -10,7 +10,7 @@ class Join final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
+  void work(Turn& now) {
     const std::size_t tuples = std::min<std::size_t>(available_on_all(now, in_), out_.rate);
     for (std::size_t n = 0; n < tuples; ++n) {
       if (!out_->can_push(now)) return;
@@ -22,7 +22,7 @@ class Join final : public Block {
       }
       out_->push(now, tuple);
     }
-    again(now, tuples > 0 && in_[0].can_pop(now));
+    now.again(tuples > 0 && in_[0].can_pop(now));
   }
 
  private:

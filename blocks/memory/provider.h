@@ -9,7 +9,7 @@ class Memory final : public Staged<B, "latency"> {
  public:
   using Staged<B, "latency">::Staged;
 
-  void work(Time now) override {
+  void work(Turn& now) {
     this->advance(
         now, [&](const Token* request) { return claim_bank(now, address_.get(request)); },
         [&](Token* request) { access(request); });

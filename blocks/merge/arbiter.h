@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/binding.h"
+#include "sim/ports.h"
 
 namespace gfsim::providers {
 
@@ -8,80 +8,76 @@ namespace gfsim::providers {
 template <class B>
 class Arbiter {
  public:
-  explicit Arbiter(const Site& site) : in_(site), marked_(site), out_rate_(site), policy_(site) {
-    for (SimQueue* queue : site.queues("out")) outputs_.push_back({queue});
-  }
+  explicit Arbiter(const Site& site)
+      : in_(site), out_(site), marked_(site), policy_(site), outputs_(site), early_(site), late_(site) {}
 
-  // `choose(token)` is the number of its output. Returns whether a rate left tokens for the next epoch.
-  bool move(Time now, auto&& choose) {
-    more_ = false;
+  // `choose(token)` is the number of its output.
+  void move(Turn& now, auto&& choose) {
     if (policy_ == priority) {
-      marked_.visit([&](std::size_t input) { return serve_in_full(now, input, choose); });
+      marked_.take([&](std::size_t input) { serve_in_full(now, input, choose); });
     } else {
       for (std::size_t round = 0; round < in_.rate && serve_one_each(now, choose);) ++round;
     }
-    return more_;
   }
 
  private:
   enum Policy : std::uint8_t { round_robin, priority };
   struct Output {
-    SimQueue* queue;
     std::size_t first_input = 0;  // the one after the last that it served
     Time epoch = never;
     std::size_t pushes = 0;  // in that epoch
   };
   struct Request {
-    std::size_t input;
-    Output* output;
+    std::uint32_t input, output;
   };
 
-  // Returns whether the input has tokens left.
-  bool serve_in_full(Time now, std::size_t input, auto& choose) {
-    SimQueue& queue = in_[input];
+  void serve_in_full(Turn& now, std::size_t input, auto& choose) {
+    const auto queue = in_[input];
     for (std::size_t n = 0; n < in_.rate && queue.can_pop(now); ++n) {
-      if (!grant(now, {input, &outputs_[choose(queue.front())]})) break;
+      if (!grant(now, input, choose(queue.front()))) break;
     }
-    return !queue.empty();
+    if (!queue.empty()) marked_.mark(input);
   }
 
   // Inputs come in rising order, so those before their output's pointer only have to wait for a second pass.
-  bool serve_one_each(Time now, auto& choose) {
-    Request *const early = early_.data(), *const late = late_.data();
+  bool serve_one_each(Turn& now, auto& choose) {
+    Request *const early = &early_[0], *const late = &late_[0];
     std::size_t offers = 0, earlies = 0;
-    marked_.visit([&](std::size_t input) {
-      if (!in_[input].can_pop(now)) return !in_[input].empty();
-      Output& output = outputs_[choose(in_[input].front())];
-      early[earlies] = late[offers++ - earlies] = {input, &output};
-      earlies += static_cast<std::size_t>(input >= output.first_input);
-      return true;
+    marked_.take([&](std::size_t input) {
+      const auto queue = in_[input];
+      if (!queue.empty()) marked_.mark(input);
+      if (!queue.can_pop(now)) return;
+      const std::size_t output = choose(queue.front());
+      early[earlies] =
+          late[offers++ - earlies] = {static_cast<std::uint32_t>(input), static_cast<std::uint32_t>(output)};
+      earlies += static_cast<std::size_t>(input >= outputs_[output].first_input);
     });
     bool moved = false;
-    for (std::size_t i = 0; i < offers; ++i)
-      moved |= grant(now, *(i < earlies ? early + i : late + i - earlies));
+    for (std::size_t i = 0; i < offers; ++i) {
+      const Request& request = *(i < earlies ? early + i : late + i - earlies);
+      moved |= grant(now, request.input, request.output);
+    }
     return moved;
   }
 
-  bool grant(Time now, Request request) {
-    Output& output = *request.output;
+  bool grant(Turn& now, std::size_t input, std::size_t port) {
+    Output& output = outputs_[port];
     const std::size_t pushes = output.epoch == now ? output.pushes : 0;
-    more_ |= pushes == out_rate_;
-    if (pushes == out_rate_ || !output.queue->can_push(now)) return false;
-    SimQueue& input = in_[request.input];
-    output.queue->push(now, input.pop(now));
-    output = {output.queue, request.input + 1, now, pushes + 1};
-    more_ |= input.can_pop(now);
+    now.again(pushes == out_.rate);
+    if (pushes == out_.rate || !out_[port].can_push(now)) return false;
+    out_[port].push(now, in_[input].pop(now));
+    output = {input + 1, now, pushes + 1};
+    now.again(in_[input].can_pop(now));
     return true;
   }
 
   Ports<B, "in"> in_;
+  Ports<B, "out"> out_;
   MarkedLanes<B, "in"> marked_;
-  Number<B, "out", ".rate"> out_rate_;
   Number<B, "policy"> policy_;
 
-  std::vector<Output> outputs_;
-  std::vector<Request> early_ = std::vector<Request>(in_.count), late_ = early_;
-  bool more_ = false;
+  PerElement<B, "out", Output> outputs_;
+  PerElement<B, "in", Request> early_, late_;
 };
 
 }  // namespace gfsim::providers

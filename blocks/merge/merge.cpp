@@ -19,7 +19,7 @@ const BlockSpec& merge_spec() {
       .timing =
           "While `out` has room and is within its rate, the policy picks among the inputs that have a token "
           "and are within theirs.",
-      .ports = {{.name = "in", .max = max_ports, .help = "The rivals"},
+      .ports = {{.name = "in", .max = max_ports, .marked = true, .help = "The rivals"},
                 {.name = "out", .direction = Direction::out, .carries = "in", .help = "All their tokens"}},
       .params = {arbitration_param()},
       .make_prebuilt = make_prebuilt<providers::Merge>};

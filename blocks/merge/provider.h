@@ -9,8 +9,8 @@ class Merge final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
-    again(now, arbiter_.move(now, [](const Token*) { return std::size_t{0}; }));
+  void work(Turn& now) {
+    arbiter_.move(now, [](const Token*) { return std::size_t{0}; });
   }
 
  private:

@@ -9,7 +9,7 @@ template <class B>
 class Observe final : public Block {
  public:
   using Block::Block;
-  void work(Time /*now*/) override {}
+  void work(Turn& /*now*/) {}
 };
 
 }  // namespace gfsim::providers

@@ -9,7 +9,7 @@ class Pipeline final : public Staged<B, "stages"> {
  public:
   using Staged<B, "stages">::Staged;
 
-  void work(Time now) override {
+  void work(Turn& now) {
     this->advance(now, [](const Token*) { return true; }, [](Token*) {});
   }
 };

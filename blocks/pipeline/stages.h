@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/binding.h"
+#include "sim/ports.h"
 
 namespace gfsim::providers {
 
@@ -14,7 +14,7 @@ class Staged : public Block {
  protected:
   // Empties the last stage, and fills the first with tokens for as long as `admit` agrees. `change` sees
   // each.
-  void advance(Time now, auto&& admit, auto&& change) {
+  void advance(Turn& now, auto&& admit, auto&& change) {
     if (!empty_last_stage(now)) return;
     const std::size_t width = std::min<std::size_t>(in_.rate, out_.rate);
     std::size_t entered = 0;
@@ -25,7 +25,7 @@ class Staged : public Block {
       held_.push(token);
     }
     if (entered > 0) occupancy_.enter(now);
-    again(now, entered == width && in_->can_pop(now));
+    now.again(entered == width && in_->can_pop(now));
     if (held_.empty()) return;
     const Time exit = held_.front()->order + ticks_lost_;
     if (std::exchange(alarm_, exit) != exit) wake_at(now, exit);
@@ -34,7 +34,7 @@ class Staged : public Block {
  private:
   bool is_leaving() const { return !held_.empty() && held_.front()->order == clock_; }
 
-  bool empty_last_stage(Time now) {
+  bool empty_last_stage(Turn& now) {
     if (std::exchange(stalled_, false)) ticks_lost_ = now - clock_;
     clock_ = now - ticks_lost_;
     if (!is_leaving()) return true;

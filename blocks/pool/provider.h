@@ -10,7 +10,7 @@ class Pool final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
+  void work(Turn& now) {
     const auto take_back = [&](const Token* token) {
       const Word id = returned_id_.get(token);
       if (id >= ids_ || !free_.is_taken(id)) refuse(now, "the return of an id that is not out", id);
@@ -21,8 +21,8 @@ class Pool final : public Block {
       id_.set(token, free_.take());
       taken_.enter(now);
     };
-    again(now, consume_tokens(now, returned_, tokens, take_back));
-    again(now, move_tokens(now, in_, out_, [&] { return taken_.level() < ids_; }, hand_out));
+    now.again(consume_tokens(now, returned_, tokens, take_back));
+    now.again(move_tokens(now, in_, out_, [&] { return taken_.level() < ids_; }, hand_out));
   }
 
  private:

@@ -1,12 +1,12 @@
 // The loops that most providers are made of. Each returns whether a rate left tokens for the next epoch.
 #pragma once
 
-#include "sim/binding.h"
+#include "sim/ports.h"
 
 namespace gfsim::providers {
 
 // Moves tokens in order, up to the lower rate, while `is_open()` and there is room. `change` sees each.
-bool move_tokens(Time now, auto& in, auto& out, auto&& is_open, auto&& change) {
+bool move_tokens(Turn& now, auto& in, auto& out, auto&& is_open, auto&& change) {
   const std::size_t width = std::min<std::size_t>(in.rate, out.rate);
   std::size_t moved = 0;
   do {
@@ -18,18 +18,19 @@ bool move_tokens(Time now, auto& in, auto& out, auto&& is_open, auto&& change) {
   return in->can_pop(now);
 }
 
-bool move_tokens(Time now, auto& in, auto& out, auto&& change) {
+bool move_tokens(Turn& now, auto& in, auto& out, auto&& change) {
   return move_tokens(now, in, out, [] { return true; }, change);
 }
 
 // Pops tokens up to the rate, and gives each back to the pool once `read` has seen it.
-bool consume_tokens(Time now, auto& in, TokenPool& pool, auto&& read) {
-  for (std::size_t n = 0; n < in.rate; ++n) {
+bool consume_tokens(Turn& now, const auto& in, TokenPool& pool, auto&& read) {
+  std::size_t consumed = 0;
+  do {
     if (!in->can_pop(now)) return false;
     Token* token = in->pop(now);
     read(token);
     pool.release(token);
-  }
+  } while (++consumed < in->rate());
   return in->can_pop(now);
 }
 

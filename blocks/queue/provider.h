@@ -10,8 +10,8 @@ class Queue final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
-    again(now, move_tokens(now, in_, out_, [](Token*) {}));
+  void work(Turn& now) {
+    now.again(move_tokens(now, in_, out_, [](Token*) {}));
   }
 
  private:

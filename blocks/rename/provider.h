@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/id_pool.h"
+#include "sim/ports.h"
 
 namespace gfsim::providers {
 
@@ -9,10 +10,10 @@ class Rename final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
+  void work(Turn& now) {
     for (std::size_t n = 0; n < released_.rate && released_->can_pop(now); ++n) {
       release(now, released_->pop(now));
-      again(now, released_->can_pop(now));
+      now.again(released_->can_pop(now));
     }
     const std::size_t width = std::min<std::size_t>(in_.rate, out_.rate);
     for (std::size_t n = 0; n < width; ++n) {
@@ -21,7 +22,7 @@ class Rename final : public Block {
       rename(now, token);
       out_->push(now, token);
     }
-    again(now, in_->can_pop(now));
+    now.again(in_->can_pop(now));
   }
 
  private:

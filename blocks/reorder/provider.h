@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/binding.h"
+#include "sim/ports.h"
 
 namespace gfsim::providers {
 
@@ -9,7 +9,7 @@ class Reorder final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
+  void work(Turn& now) {
     for (std::size_t n = 0; n < done_.rate && done_->can_pop(now); ++n) finish(now, done_->pop(now));
     if (state_of(oldest_) != unfinished) retire(now);
     allocate(now);
@@ -18,8 +18,8 @@ class Reorder final : public Block {
       allocated_->push(now, unsent_.pop());
     }
     if (hold_.connected && told_full_ != full()) tell_source(now);
-    again(now, done_->can_pop(now) || (!full() && in_->can_pop(now)) ||
-                   (sent == allocated_.rate && !unsent_.empty()));
+    now.again(done_->can_pop(now) || (!full() && in_->can_pop(now)) ||
+              (sent == allocated_.rate && !unsent_.empty()));
   }
 
  private:
@@ -37,7 +37,7 @@ class Reorder final : public Block {
     tokens.release(token);
   }
 
-  void retire(Time now) {
+  void retire(Turn& now) {
     if (!retired_->can_push(now) || (released_.connected && !released_->can_push(now))) return;
     Token* run = tokens.make(retired_.words);
     first_.set(run, oldest_ & ticket_.mask());
@@ -54,7 +54,7 @@ class Reorder final : public Block {
     retired_->push(now, run);
   }
 
-  void allocate(Time now) {
+  void allocate(Turn& now) {
     const std::size_t width = std::min<std::size_t>(alloc_width_, in_.rate);
     const std::size_t most = std::min(width, free_);
     std::size_t count = 0;
@@ -69,7 +69,7 @@ class Reorder final : public Block {
     occupancy_.enter(now, count);
   }
 
-  void tell_source(Time now) {
+  void tell_source(Turn& now) {
     if (!hold_->can_push(now)) return;
     told_full_ = !told_full_;
     Token* token = tokens.make(1);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/binding.h"
+#include "sim/ports.h"
 
 namespace gfsim::providers {
 
@@ -8,14 +8,14 @@ template <class B>
 class Route final : public Block {
  public:
   explicit Route(const Site& site) : Block(site) {
-    std::size_t first = 0;
+    std::size_t group = 0, first = 0;
     for (const std::uint64_t size : site.list("groups")) {
-      groups_.push_back({first, first + size, first});
+      groups_[group++] = {first, first + size, first};
       first += size;
     }
   }
 
-  void work(Time now) override {
+  void work(Turn& now) {
     if (stalled_ != nullptr) catch_up(now);
     for (std::size_t n = 0; n < width(); ++n) {
       if (!in_->can_pop(now)) return;
@@ -26,7 +26,7 @@ class Route final : public Block {
       if (!out_[lane].can_push(now) || !within_rate(now, lane)) return stall(now, group);
       out_[lane].push(now, in_->pop(now));
     }
-    again(now, in_->can_pop(now));
+    now.again(in_->can_pop(now));
   }
 
  private:
@@ -49,7 +49,7 @@ class Route final : public Block {
   }
 
   // Sleeps until the turning pointer names a lane that has room. Any lane before that one wakes it sooner.
-  void stall(Time now, Group& group) {
+  void stall(Turn& now, Group& group) {
     const std::size_t size = group.end - group.first;
     if (size > 1) stalled_ = &group;
     stalled_at_ = now;
@@ -71,8 +71,8 @@ class Route final : public Block {
   Number<B, "groups", ".count"> group_count_{site};
   Bits<B, "by"> by_{site};
 
-  std::vector<Group> groups_;
-  std::vector<Pushes> pushes_ = std::vector<Pushes>(out_.count);
+  PerElement<B, "groups", Group> groups_{site};
+  PerElement<B, "out", Pushes> pushes_{site};
   Group* stalled_ = nullptr;
   Time stalled_at_ = 0;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/binding.h"
+#include "sim/ports.h"
 
 namespace gfsim::providers {
 
@@ -9,12 +9,12 @@ class Sink final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
+  void work(Turn& now) {
     for (std::size_t n = 0; n < in_.rate && can_take(now); ++n) {
       tokens.release(in_->pop(now));
       --drain_.credit;
     }
-    again(now, can_take(now));
+    now.again(can_take(now));
   }
 
  private:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/binding.h"
+#include "sim/ports.h"
 
 namespace gfsim::providers {
 
@@ -9,7 +9,7 @@ class Source final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
+  void work(Turn& now) {
     if (hold_.connected) read_hold(now);
     if (held_) return;
     std::size_t offered = 0;
@@ -17,17 +17,17 @@ class Source final : public Block {
          ++offered) {
       out_->push(now, feed_.backlog.pop());
     }
-    again(now, offered == out_.rate);
+    now.again(offered == out_.rate);
     if (feed_.starved()) interrupt();
   }
 
  private:
-  void read_hold(Time now) {
+  void read_hold(Turn& now) {
     for (std::size_t n = 0; n < hold_.rate && hold_->can_pop(now); ++n) {
       Token* token = hold_->pop(now);
       held_ = held_field_.get(token) != 0;
       tokens.release(token);
-      again(now, hold_->can_pop(now));
+      now.again(hold_->can_pop(now));
     }
   }
 

@@ -9,11 +9,11 @@ class Table final : public Block {
  public:
   using Block::Block;
 
-  void work(Time now) override {
+  void work(Turn& now) {
     const auto read = [&](Token* token) { value_.set(token, entry(now, key_.get(token))); };
     const auto write = [&](Token* token) { entry(now, write_key_.get(token)) = write_value_.get(token); };
-    again(now, move_tokens(now, in_, out_, read));
-    again(now, consume_tokens(now, writes_, tokens, write));
+    now.again(move_tokens(now, in_, out_, read));
+    now.again(consume_tokens(now, writes_, tokens, write));
   }
 
   std::vector<Word> contents() const override { return {&values_[0], &values_[0] + entries_}; }

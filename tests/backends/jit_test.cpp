@@ -17,9 +17,10 @@ Words scaled_by(const Backend& backend, const Words& values) {
   return bench.values("pipeline.out", "value");
 }
 
-void check_same_as_prebuilt(const davinci::Config& config, const std::string& trace) {
-  const TimedRun plain = timed_run(config, trace), fast = timed_run(config, trace, specialized);
-  CHECK(fast.result.backend.name == "specialized");
+void check_same_as_prebuilt(const davinci::Config& config, const std::string& trace,
+                            const std::string& backend = "specialized") {
+  const TimedRun plain = timed_run(config, trace), fast = timed_run(config, trace, backend_named(backend));
+  CHECK(fast.result.backend.name == backend);
   CHECK((fast.timeline.cores == plain.timeline.cores));
   CHECK((fast.result.cores == plain.result.cores));
 }
@@ -57,6 +58,27 @@ TEST_CASE("the shipped configs are specialized, at any price, with no compiler o
     CHECK(default_backend(davinci::elaborate(config.with("rob.entries=63"))).info.name == "prebuilt");
   }
   CHECK_FALSE(std::filesystem::exists(cache.path("cache")));
+}
+
+TEST_CASE("the shipped family takes DavinciOO at any size, and equals the form that runs any graph") {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    CAPTURE(seed);
+    davinci::Config config = random_config(seed).with("model.semantics=standard");
+    config.set(davinci::Key::tile_tags, std::array{128, 1000, 32767}[seed % 3]);
+    if (seed % 4 == 0) config.set("vec.count=70").set("rob.entries=300");
+    CHECK(in_shipped_family(*davinci::elaborate(config)));
+    check_same_as_prebuilt(config, random_trace(seed / 3, 300), "prebuilt");
+  }
+}
+
+TEST_CASE("the shipped family takes no graph that differs from it in more than sizes") {
+  for (const char* setting : {"model.semantics=frozen", "rename.tile_tags=127", "rename.tile_tags=32768"}) {
+    CHECK_FALSE(in_shipped_family(*davinci::elaborate(davinci::Config().with(setting))));
+  }
+  CHECK_FALSE(in_shipped_family(*scaler_graph()));
+  Graph slower = *davinci::elaborate({});
+  slower.queues[slower.find_queue("execute.dispatched.vec0")].shape.latency = 1;
+  CHECK_FALSE(in_shipped_family(*freeze(slower)));
 }
 
 TEST_CASE("a compiler that is missing or fails is an error that names the way out") {
@@ -124,6 +146,7 @@ TEST_CASE("specialized equals prebuilt on the real traces with w4, wide and tigh
     for (const char* semantics : {"model.semantics=standard", "model.semantics=frozen"}) {
       CAPTURE(real.name, real.config_name, semantics);
       check_same_as_prebuilt(davinci::Config::load(real.config).with(semantics), trace);
+      check_same_as_prebuilt(davinci::Config::load(real.config).with(semantics), trace, "prebuilt");
     }
     ++checked;
   }

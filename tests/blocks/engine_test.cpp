@@ -32,6 +32,12 @@ TEST_CASE("lanes complete in their order, and stay busy while there is no room")
   CHECK(static_cast<Word>(bench.machine().gauge(1).area(20)) == 12);
 }
 
+TEST_CASE("a lane runs its whole price, when others end a multiple of 64 cycles before it") {
+  Bench bench(engine_bench(3, {}));
+  bench.feed("lane0", "cost", {32, 32}).feed("lane1", "cost", {96}).feed("lane2", "cost", {160, 1}).run();
+  CHECK(bench.times("out") == Times{64, 128, 192, 320, 322});
+}
+
 TEST_CASE("lanes past the 64th run like the others") {
   Bench bench(engine_bench(70, {}));
   bench.feed("lane69", "cost", {5}).feed("lane3", "cost", {6}).run();

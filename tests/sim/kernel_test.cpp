@@ -13,15 +13,18 @@ TEST_CASE("the kernel runs exactly the epochs that were asked for, near or far")
   std::mt19937_64 random(2);
   Kernel kernel;
   std::map<Time, std::uint64_t> asked{{0, 1}}, ran;
-  kernel.next = 1;
-  const auto epoch = [&](Time now) {
-    ran[now] = kernel.due;
+  kernel.wake(1);
+  const auto epoch = [&](Time now, std::uint64_t due) {
+    ran[now] = due;
     for (int i = 0; i < 2 && asked.size() < 3000; ++i) {
       const Time when = now + 1 + random() % (random() % 2 == 0 ? 70 : 5000);
-      const std::uint64_t bit = std::uint64_t{1} << random() % 64;
-      asked[when] |= bit;
-      kernel.wake_at(now, when, bit);
+      const std::size_t slot = random() % 64;
+      asked[when] |= std::uint64_t{1} << slot;
+      kernel.wake_at(now, when, slot);
     }
+    const std::uint64_t next = asked.size() < 3000 && random() % 4 == 0 ? random() | 1 : 0;
+    if (next != 0) asked[now + 1] |= next;
+    return next;
   };
   for (Time until = 0; kernel.next_event() != never; until += random() % 200) {
     kernel.run(until, epoch);
@@ -34,6 +37,18 @@ TEST_CASE("the kernel runs exactly the epochs that were asked for, near or far")
 TEST_CASE("time past the limit is an error and does not wrap") {
   Kernel kernel;
   CHECK_THROWS_WITH(kernel.wake_at(0, time_limit, 1), has("2^48"));
+}
+
+TEST_CASE("a gauge's area is exact past 64 bits") {
+  constexpr Time late = time_limit - 10;
+  constexpr std::uint64_t many = 1U << 24, singles = 1U << 17;
+  Gauge gauge;
+  gauge.enter(3, many);
+  for (std::uint64_t i = 0; i < singles; ++i) gauge.enter(late);
+  gauge.leave(late + 1, many);
+  for (std::uint64_t i = 1; i < singles; ++i) gauge.leave(late + 2);
+  CHECK(gauge.level() == 1);
+  CHECK((gauge.area(late + 5) == Area{many} * (late - 2) + 2 * singles + 3));
 }
 
 TEST_CASE("an id pool always hands out the lowest free id") {

@@ -64,16 +64,27 @@ void Core::retire(Time now, const Word* run) {
 void Core::feed(const CoreProgram& code) {
   const std::uint32_t* operands = code.operands.data();
   const std::uint64_t records_after = result_.records + code.instructions.size();
-  for (const Instruction& instruction : code.instructions) {
-    if (result_.deadlock) break;
-    Executed& executed = slot(result_.records);
+  for (std::span rest(code.instructions); !rest.empty() && !result_.deadlock;) {
+    const std::size_t count = std::min(rest.size(), design_.batch - feed_.backlog.size());
+    operands = append(rest.first(count), operands);
+    rest = rest.subspan(count);
+    if (feed_.backlog.size() == design_.batch) advance();
+  }
+  result_.records = records_after;
+}
+
+[[gnu::flatten]] const std::uint32_t* Core::append(std::span<const Instruction> instructions,
+                                                   const std::uint32_t* operands) {
+  std::uint64_t position = result_.records;
+  for (const Instruction& instruction : instructions) {
+    Executed& executed = slot(position);
     executed.sequence = instruction.sequence;
     executed.opcode = instruction.opcode;
     executed.lane = 0;
-    operands = design_.token.pack(instruction, operands, result_.records++, feed_.append());
-    if (feed_.backlog.size() >= design_.batch) advance();
+    operands = design_.token.pack(instruction, operands, position++, feed_.append());
   }
-  result_.records = records_after;
+  result_.records = position;
+  return operands;
 }
 
 void Core::advance() {

@@ -35,6 +35,7 @@ class Core {
   Executed& slot(std::uint64_t position) { return in_flight_[position & (design_.in_flight - 1)]; }
   void stamp_on(std::size_t queue, Transfer transfer, Stage stage, std::uint16_t lane = 0);
   void retire(Time now, const Word* run);
+  const std::uint32_t* append(std::span<const Instruction> instructions, const std::uint32_t* operands);
   void advance();
 
   const CoreDesign& design_;

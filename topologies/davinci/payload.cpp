@@ -47,7 +47,8 @@ const std::uint32_t* PtoInst::pack(const Instruction& instruction, const std::ui
   fixed::second_bytes.fill(head.data(), instruction.second_bytes);
   fixed::work.fill(head.data(), instruction.work);
   fixed::issue_time.fill(head.data(), instruction.issue_time);
-  std::copy(head.begin(), head.end(), token);
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < head.size(); ++i) token[i] = head[i];
   index.fill(token, position & low_bits(index_bits));
   // An instruction that names more keys than there are tags never gets past rename, so they can share a
   // number.

@@ -1,0 +1,43 @@
+#include "backends/specialized/facts.h"
+
+#include <algorithm>
+
+#include "sim/model.h"
+
+namespace gfsim {
+
+Facts facts_of(const Graph& graph, bool with_wiring) {
+  const std::vector<Wiring> wirings = wirings_of(graph);
+  Facts facts;
+  for (const BlockNode& block : graph.blocks) {
+    ByName<std::uint64_t>& numbers = facts.emplace_back(block.binding);
+    for (const auto& [group, queues] : block.ports) {
+      if (!with_wiring || queues.empty()) continue;
+      for (const auto& named : wiring_members) {
+        const auto value = [&](std::size_t queue) { return wirings[queue].*named.second; };
+        const auto [least, most] = std::ranges::minmax(queues, {}, value);
+        if (value(least) == value(most)) numbers[group + std::string(named.first)] = value(least);
+      }
+    }
+  }
+  return facts;
+}
+
+void keep_common(Facts& facts, const Facts& other) {
+  for (std::size_t block = 0; block < facts.size(); ++block) {
+    std::erase_if(facts[block], [&theirs = other.at(block)](const auto& fact) {
+      const auto found = theirs.find(fact.first);
+      return found == theirs.end() || found->second != fact.second;
+    });
+  }
+}
+
+std::string outline_of(const Graph& graph) {
+  std::string outline;
+  for (const BlockNode& block : graph.blocks) {
+    outline.append(block.spec->kind).append("/").append(std::to_string(block.period)).append(" ");
+  }
+  return outline;
+}
+
+}  // namespace gfsim
