@@ -1,6 +1,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "backends/jit.h"
 #include "tests/harness/catch.h"
 #include "tests/oracle/topologies/forms.h"
 #include "tests/oracle/topologies/weaver.h"
@@ -50,6 +51,18 @@ TEST_CASE("skipping idle epochs changes nothing in random topologies", "[random_
   }
   // A few topologies deadlock early, but the run as a whole must have had something to compare.
   CHECK(transfers > 100 * seeds);
+}
+
+// Again one at a time: only a graph of up to 64 blocks is specialized with its wiring.
+TEST_CASE("small random topologies give the same transfers specialized", "[random_topologies][slow]") {
+  const std::uint64_t first = from_environment("GFSIM_FIRST_SEED", 1);
+  std::size_t checked = 0;
+  for (std::uint64_t seed = first; seed < first + from_environment("GFSIM_SEEDS", 4); ++seed) {
+    CAPTURE(seed);
+    const FrozenGraph graph = random_topologies(seed, 1);
+    if (graph->blocks.size() <= 64) checked += check_against_prebuilt(graph, {specialized(graph)});
+  }
+  CHECK(checked > 0);
 }
 
 TEST_CASE("random topologies give the same transfers prebuilt, specialized and in RTL",
