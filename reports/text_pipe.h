@@ -19,7 +19,7 @@ class TextPipe {
   template <class... Parts>
   [[gnu::always_inline]] void put(const Parts&... parts) {
     buffer_->put(parts...);
-    if (buffer_->text().size() >= output_piece_bytes) [[unlikely]]
+    if (buffer_->text().size() >= bytes_at_a_time) [[unlikely]]
       send_whole_pieces();
   }
 
@@ -29,6 +29,8 @@ class TextPipe {
   }
 
  private:
+  static constexpr std::size_t bytes_at_a_time = 4 * output_piece_bytes;
+
   [[gnu::noinline]] void send_whole_pieces() {
     const std::string rest = buffer_->take_last(buffer_->text().size() % output_piece_bytes);
     relay_.send();

@@ -20,9 +20,9 @@ struct StringSink final : TextSink {
   std::string text;
 };
 
-// Files are written in pieces of this size, which the system takes a quarter faster than unaligned ones.
-// Text that comes in whole pieces is not copied on the way.
-inline constexpr std::size_t output_piece_bytes = std::size_t{1} << 18;
+// Files are written in aligned pieces of this size; text that comes in whole pieces is not copied on the way.
+// Larger ones need large blocks of free memory, which a virtual machine may have to fetch from its host.
+inline constexpr std::size_t output_piece_bytes = std::size_t{1} << 16;
 
 // A regular file appears under its name only at commit. "-", devices and pipes are written directly.
 class OutputFile final : public TextSink {

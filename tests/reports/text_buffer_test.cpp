@@ -30,7 +30,7 @@ TEST_CASE("a text pipe keeps the order of short pieces and of those longer than 
   TextPipe pipe(sink);
   std::string expected;
   for (std::uint64_t line = 0; line < 300'000; ++line) {
-    const std::string word(line % 100'000 == 5 ? 2 * output_piece_bytes + 7 : line % 9, 'w');
+    const std::string word(line % 100'000 == 5 ? 9 * output_piece_bytes + 7 : line % 9, 'w');
     pipe.put(line, word, "\n");
     expected += std::to_string(line) + word + "\n";
   }

@@ -13,7 +13,7 @@ using test::has;
 
 TEST_CASE("a file takes its new contents only at commit, and keeps its permissions") {
   const test::Scratch scratch;
-  const std::string path = scratch.write("result", "old"), text(600000, 'n');
+  const std::string path = scratch.write("result", "old"), text(200000, 'n');
   REQUIRE(scratch.shell("chmod 640 result").status == 0);
   OutputFile file(path);
   file.write("<");
