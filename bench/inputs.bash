@@ -15,6 +15,7 @@ make_inputs() {
   gfsim trace gen random-dense --records 100000 -o tiny 2> /dev/null
   for input in gemm attention tiny; do
     gfsim trace convert $input -o $input.json &> /dev/null
+    sed '1s/"records"/"metadata":{},&/; $s/.*/]}/' $input.json > $input.unhashed.json
     zstd -qf $input
     repeat_file $input 10 > $input.x10
   done

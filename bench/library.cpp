@@ -37,15 +37,15 @@ int main(int argc, char** argv) try {
       if (decode) decoder.decode(batch.records, part);
     }
   };
-  const auto simulate = [&](std::string_view backend) {
-    const Backend ready = backend_named(backend)(davinci::run(config, program).graph);
+  const auto simulate = [&](const BackendChoice& backend) {
+    const Backend ready = backend(davinci::run(config, program).graph);
     return median_seconds([&] {
       davinci::run(config, program, {.backend = [&](const FrozenGraph&) -> const Backend& { return ready; }});
     });
   };
-  fmt::print(R"({{"read": {}, "read_and_decode": {}, "specialized": {}, "prebuilt": {}}})",
+  fmt::print(R"({{"read": {}, "read_and_decode": {}, "specialized": {}, "prebuilt": {}, "general": {}}})",
              median_seconds([&] { read(false); }), median_seconds([&] { read(true); }),
-             simulate("specialized"), simulate("prebuilt"));
+             simulate(backend_named("specialized")), simulate(backend_named("prebuilt")), simulate(prebuilt));
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -36,8 +36,11 @@ section_run() {
   each_row "Reading and data flow, floors" "" stage_in_floors read_and_decode
   each_row "Simulation alone, specialized, floors" "<= 0.2" stage_in_floors specialized
   each_row "Simulation alone, prebuilt, floors" "<= 0.4" stage_in_floors prebuilt
+  each_row "The same in the form that runs any graph" "<= 0.4" stage_in_floors general
   each_row "With \`--timestamps-out\`, plain runs" "<= 1.5" in_plain_runs "gfsim run --timestamps-out out.csv $on4"
-  each_row "A canonical document, plain runs" "<= 2" in_plain_runs "$plain" .json
+  each_row "A canonical document, plain runs" "<= 2" in_plain_runs "$plain" .unhashed.json
+  each_row "The same with a \`content_hash\`" "<= 2" in_plain_runs "$plain" .json
+  each_row "\`openssl dgst -sha256\` of that, plain runs" "" in_plain_runs "openssl dgst -sha256" .json
   each_row "A zstd trace, plain runs" "<= 2" in_plain_runs "$plain" .zst
   each_row "ROB 1024, windows of 64, 16 lanes, plain runs" "<= 2" in_plain_runs "gfsim run $large $on4"
   each_row "Prices 1,000× larger, plain runs" "<= 1.1" in_plain_runs "gfsim run $dear $on4"
