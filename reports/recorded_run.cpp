@@ -16,31 +16,20 @@ davinci::Program decode_for_what_ifs(const pto::Trace& trace, const davinci::Con
   return davinci::decode(trace, config.semantics(), 2 * rob_size(config));
 }
 
-void add_prices(const davinci::Config& config, const davinci::CoreProgram& code, RecordedCore& core) {
+void add_prices(const davinci::Config& config, const std::string& trace_name, RecordedCore& core) {
   core.prices.reserve(core.records.size());
-  for (const davinci::Instruction& instruction : code.instructions)
+  for (const pto::Record& record : core.records) {
+    davinci::Instruction instruction;
+    davinci::measure(record, config.semantics(), trace_name, instruction);
     core.prices.push_back(davinci::price(config, instruction));
-}
-
-// Decodes a few records at a time, since a whole program is larger than its trace.
-void decode_prices(const davinci::Config& config, const std::string& trace_name, RecordedCore& core) {
-  constexpr std::size_t at_a_time = 1024;
-  davinci::Decoder decoder(trace_name, config.semantics(), 1);
-  davinci::Program part;
-  for (std::size_t first = 0; first < core.records.size(); first += at_a_time) {
-    decoder.start_over(part);
-    decoder.decode(core.records.subspan(first, std::min(at_a_time, core.records.size() - first)), part);
-    add_prices(config, part.cores.front(), core);
   }
 }
 
-// The run has its trace, and its program if that is kept.
 void describe_cores(const davinci::Config& config, Keep keep, RecordedRun& run) {
   for (const auto& [block, records] : run.trace->blocks) {
     RecordedCore core{block, records};
     if (keep >= Keep::producers) core.producers = {records, config.semantics(), rob_size(config)};
-    if (keep == Keep::prices) decode_prices(config, run.trace->name, core);
-    if (keep == Keep::program) add_prices(config, run.program.cores[run.cores.size()], core);
+    if (keep >= Keep::prices) add_prices(config, run.trace->name, core);
     run.cores.push_back(std::move(core));
   }
 }

@@ -1,6 +1,5 @@
 #include "sweep/programs.h"
 
-#include <algorithm>
 #include <array>
 #include <optional>
 
@@ -32,11 +31,7 @@ Programs decode_under(std::span<const pto::Semantics> semantics, pto::Reader& re
     batches[slot].storage.reset();
   };
   run_pipeline(batches.size(), read, {decode});
-  for (auto& [each, program] : programs) {
-    std::ranges::sort(program.cores, {}, &davinci::CoreProgram::block);
-    program.notes = reader.notes();
-    std::ranges::copy(decoders.at(each).notes(), std::back_inserter(program.notes));
-  }
+  for (auto& [each, program] : programs) decoders.at(each).finish(program, reader.notes());
   return programs;
 }
 

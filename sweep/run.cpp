@@ -5,6 +5,7 @@
 #include <atomic>
 #include <mutex>
 
+#include "backends/choice.h"
 #include "backends/jit.h"
 #include "support/text.h"
 #include "sweep/journal.h"
@@ -16,7 +17,7 @@ BackendChoice thrifty_default_backend() {
   return [searches = std::make_shared<std::atomic<int>>(first_searches)](const FrozenGraph& graph) {
     const std::optional<Backend> found = *searches > 0 ? find_specialized(graph) : std::nullopt;
     if (*searches > 0) *searches += found ? earned_by_a_find : -1;
-    return found ? *found : prebuilt(graph);
+    return found ? *found : fastest_prebuilt(graph);
   };
 }
 

@@ -63,14 +63,28 @@ void append_flow(const pto::Flow& flow, Instruction& instruction, std::vector<st
   for (const std::uint32_t distance : flow.other_producers) operands.push_back(distance);
 }
 
-Program finish_program(Program program, const Decoder& decoder, std::vector<std::string> reader_notes) {
-  std::ranges::sort(program.cores, {}, &CoreProgram::block);
-  program.notes = std::move(reader_notes);
-  for (std::string& note : decoder.notes()) program.notes.push_back(std::move(note));
-  return program;
+[[noreturn]] void refuse_product(const std::string& trace_name, const pto::Record& record) {
+  throw Error(trace_name, record.line,
+              fmt::format("input_tiles: the price overflows: a product of these shapes takes 2^{} or more "
+                          "multiply-accumulates",
+                          work_bits));
 }
 
 }  // namespace
+
+void measure(const pto::Record& record, Semantics semantics, const std::string& trace_name,
+             Instruction& instruction) {
+  const pto::Operation& operation = *record.operation;
+  instruction.sequence = record.sequence;
+  instruction.issue_time = record.annotations != nullptr ? record.annotations->issue_time : 0;
+  instruction.opcode = operation.opcode;
+  instruction.fault = operation.fault;
+  const pto::EngineKind engine = pto::engine_of(operation.opcode);
+  if (engine == pto::EngineKind::cube && !measure_matrices(operation, semantics, instruction))
+    refuse_product(trace_name, record);
+  if (engine == pto::EngineKind::vec || engine == pto::EngineKind::tma)
+    measure_tiles(operation, semantics, instruction);
+}
 
 Decoder::Decoder(std::string trace_name, Semantics semantics, std::uint32_t horizon)
     : trace_name_(std::move(trace_name)), semantics_(semantics), horizon_(horizon) {}
@@ -98,22 +112,8 @@ void Decoder::decode(std::span<const pto::Record> records, Program& program) {
       code.instructions.reserve(records.size());
     }
     for (; record != records.end() && record->block == code.block; ++record) {
-      const pto::Operation& operation = *record->operation;
       Instruction& instruction = code.instructions.emplace_back();
-      instruction.sequence = record->sequence;
-      instruction.issue_time = record->annotations != nullptr ? record->annotations->issue_time : 0;
-      instruction.opcode = operation.opcode;
-      instruction.fault = operation.fault;
-      const pto::EngineKind engine = pto::engine_of(operation.opcode);
-      if (engine == pto::EngineKind::cube && !measure_matrices(operation, semantics_, instruction)) {
-        throw Error(
-            trace_name_, record->line,
-            fmt::format("input_tiles: the price overflows: a product of these shapes takes 2^{} or more "
-                        "multiply-accumulates",
-                        work_bits));
-      }
-      if (engine == pto::EngineKind::vec || engine == pto::EngineKind::tma)
-        measure_tiles(operation, semantics_, instruction);
+      measure(*record, semantics_, trace_name_, instruction);
       append_flow(core.flow.next(*record), instruction, code.operands);
     }
   }
@@ -129,6 +129,12 @@ void Decoder::start_over(Program& program) {
   }
   program.cores.clear();
   ++round_;
+}
+
+void Decoder::finish(Program& program, std::vector<std::string> reader_notes) const {
+  std::ranges::sort(program.cores, {}, &CoreProgram::block);
+  program.notes = std::move(reader_notes);
+  for (std::string& note : notes()) program.notes.push_back(std::move(note));
 }
 
 std::vector<std::string> Decoder::notes() const {
@@ -149,14 +155,16 @@ Program decode(const pto::Trace& trace, Semantics semantics, std::uint32_t horiz
   Decoder decoder(trace.name, semantics, horizon);
   Program program{semantics, horizon};
   for (const auto& [block, records] : trace.blocks) decoder.decode(records, program);
-  return finish_program(std::move(program), decoder, trace.notes);
+  decoder.finish(program, trace.notes);
+  return program;
 }
 
 Program decode(pto::Reader& reader, Semantics semantics, std::uint32_t horizon) {
   Decoder decoder(reader.name(), semantics, horizon);
   Program program{semantics, horizon};
   for (pto::Batch batch; reader.next(batch);) decoder.decode(batch.records, program);
-  return finish_program(std::move(program), decoder, reader.notes());
+  decoder.finish(program, reader.notes());
+  return program;
 }
 
 }  // namespace gfsim::davinci

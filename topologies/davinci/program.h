@@ -38,6 +38,10 @@ struct Program {
   std::vector<std::string> notes;
 };
 
+// Fills a new instruction with all but its data flow, which is enough to price it.
+void measure(const pto::Record& record, pto::Semantics semantics, const std::string& trace_name,
+             Instruction& instruction);
+
 class Decoder {
  public:
   Decoder(std::string trace_name, pto::Semantics semantics, std::uint32_t horizon);
@@ -46,6 +50,8 @@ class Decoder {
   void decode(std::span<const pto::Record> records, Program& program);
   // Empties `program` for the next records, and keeps its memory.
   void start_over(Program& program);
+  // For the program of a whole trace: puts its cores in the order of their blocks, and gives it the notes.
+  void finish(Program& program, std::vector<std::string> reader_notes) const;
   std::vector<std::string> notes() const;
 
  private:
