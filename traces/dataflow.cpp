@@ -84,18 +84,23 @@ struct DataFlow::State {
     flow.keyed_outputs |= 1U << output;
   }
 
-  void read(Memory memory, Range range, std::uint16_t input_bit) {
-    WriteLog& log = logs[static_cast<std::size_t>(memory)];
-    if (!log.may_overlap(range)) return;
-    const bool keyed = memory != Memory::global;
-    const RangeWrite same_address =
-        keyed ? read_key(memory, range.first, input_bit).latest : log.youngest_at(range.first, expired());
-    if (!keyed) add_producer(flow.other_producers, same_address.stamp);
-    if ((same_address.stamp <= expired() || same_address.range.last >= range.last) && log.lies_apart(range))
+  // Adds the producers of `range` other than `same_address`, the latest write that begins where it does.
+  void read_nested(WriteLog& log, Range range, const RangeWrite& same_address) {
+    if (log.lies_apart(range) && (same_address.range.last >= range.last || same_address.stamp <= expired()))
       return;
     log.find_nesting(range, expired(), nesting);
     for (const RangeWrite& write : nesting)
       if (write.stamp != same_address.stamp) add_producer(flow.other_producers, write.stamp);
+  }
+
+  void read(Memory memory, Range range, std::uint16_t input_bit) {
+    WriteLog& log = logs[static_cast<std::size_t>(memory)];
+    if (!log.may_overlap(range)) return;
+    if (memory != Memory::global)
+      return read_nested(log, range, read_key(memory, range.first, input_bit).latest);
+    const RangeWrite same_address = log.youngest_at(range.first, expired());
+    add_producer(flow.other_producers, same_address.stamp);
+    read_nested(log, range, same_address);
   }
 
   void follow_standard(const Operation& operation) {

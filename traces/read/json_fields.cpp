@@ -94,7 +94,8 @@ void Remarks::add(const std::string& remark) {
   remarks_.push_back(remarks_.size() < max_remarks ? remark : "more is ignored than is mentioned here");
 }
 
-void Remarks::extra_field(std::string_view key, std::span<const std::string_view> known, unsigned absent) {
+[[gnu::noinline]] void Remarks::extra_field(std::string_view key, std::span<const std::string_view> known,
+                                            unsigned absent) {
   for (const Judged& judged : harmless_) {
     if (judged.key == key && judged.known == known.data() && judged.absent == absent) return;
   }
@@ -106,7 +107,8 @@ void Remarks::extra_field(std::string_view key, std::span<const std::string_view
   add(fmt::format("the extra field {} is ignored", excerpt(key)));
 }
 
-Fields::Fields(Json value, std::span<const std::string_view> keys, Remarks* remarks) : keys_(keys) {
+[[gnu::flatten]] Fields::Fields(Json value, std::span<const std::string_view> keys, Remarks* remarks)
+    : keys_(keys) {
   if (value.get(object_) != simdjson::SUCCESS) refuse_value(value, "an object");
   unsigned seen = 0;
   bool has_extra = false;
