@@ -42,6 +42,14 @@ struct Filling {
   std::uint64_t number = 0;
 };
 
+// `part` lies within `text`.
+inline std::string_view text_before(std::string_view text, std::string_view part) {
+  return {text.begin(), part.begin()};
+}
+inline std::string_view text_after(std::string_view text, std::string_view part) {
+  return {part.end(), text.end()};
+}
+
 // Each of these moves `text` past what it names, or returns false and leaves it. They take only what is valid
 // in the gap whatever surrounds it, and is its own RFC 8785 form.
 
@@ -53,7 +61,7 @@ inline bool take_prefix(std::string_view& text, std::string_view prefix) {
 }
 
 inline bool take_filling(std::string_view& text, std::size_t length, std::uint64_t number, Filling& filling) {
-  filling = {{text.data(), length}, number};
+  filling = {{text.begin(), text.begin() + length}, number};
   text.remove_prefix(length);
   return length > 0;
 }

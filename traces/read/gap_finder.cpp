@@ -58,7 +58,7 @@ void GapFinder::search_value(simdjson::ondemand::value value, const GapPlace& pl
   if (!place.inside.empty()) {
     if (!token.starts_with('{')) return;
     if (place.gap == Gap::none) return search_object(value.get_object(), place.inside, found);
-    const std::string_view rest(token.data(), record_.data() + record_.size());
+    const std::string_view rest(token.begin(), record_.end());
     found.push_back({place.gap, rest.substr(0, json_value_length(rest))});
     search_object(value.get_object(), place.inside, found.back().inside);
   } else if (Filling filling; fills_gap(token, place.gap, filling)) {

@@ -21,8 +21,8 @@ bool can_be_hashed_as_is(std::string_view text, const DecodedRecord& record) {
 inline bool RecordAssembler::fill_number(Gap gap, std::string_view& text) {
   Filling& filling = numbers_[static_cast<std::size_t>(gap)];
   if (!take_number(text, gap, filling)) return false;
-  if (gap >= Gap::dependency) [[unlikely]]
-    (gap == Gap::dependency ? awaited_.listed : awaited_.results).push_back(filling.number);
+  if (gap == Gap::dependency) awaited_.listed.push_back(filling.number);
+  if (gap == Gap::result) awaited_.results.push_back(filling.number);
   return true;
 }
 
@@ -55,12 +55,12 @@ inline bool RecordAssembler::take_operand(Gap gap, std::string_view& text) {
   operand_proofs_ = hashable | sized;
   taken_inputs_.size = taken_outputs_.size = taken_scalars_.size = 0;
   awaited_.clear();
-  std::string_view rest(text.data(), std::min(text.size(), longest_assembled));
+  std::string_view rest = text.substr(0, longest_assembled);
   frame_ = frames_.take(rest, [this](Gap gap, std::string_view& at) {
     return is_operand(gap) ? take_operand(gap, at) : fill_number(gap, at);
   });
   if (frame_ == nullptr) return false;
-  text_ = {text.data(), rest.data()};
+  text_ = text_before(text, rest);
   text.remove_suffix(text.size() - text_.size());
   trial_.count(true);
   return true;
@@ -68,14 +68,14 @@ inline bool RecordAssembler::take_operand(Gap gap, std::string_view& text) {
 
 LabelledText RecordAssembler::labelled_text() const {
   LabelledText cut{.labels = frame_->labels};
-  const char* start = text_.data();
+  std::string_view rest = text_;
   std::size_t piece = 0;
   for (; piece < label_count && cut.labels[piece] != Gap::none; ++piece) {
     const std::string_view digits = filling_of(cut.labels[piece]).text;
-    cut.pieces[piece] = {start, digits.data()};
-    start = digits.data() + digits.size();
+    cut.pieces[piece] = text_before(rest, digits);
+    rest = text_after(rest, digits);
   }
-  cut.pieces[piece] = {start, text_.data() + text_.size()};
+  cut.pieces[piece] = rest;
   return cut;
 }
 
@@ -108,9 +108,8 @@ LabelledText RecordAssembler::labelled_text() const {
   if (frame.has(Gap::hashed_block)) record.block = filling_of(Gap::hashed_block).number;
   record.newlines = frame.newlines + operand_newlines_;
   if (frame.hashed) {
-    const std::string_view digits = filling_of(Gap::sequence).text;
-    record.canonical_head = {text_.data(), digits.data()};
-    record.canonical_tail = {digits.data() + digits.size(), text_.data() + text_.size()};
+    record.canonical_head = text_before(text_, filling_of(Gap::sequence).text);
+    record.canonical_tail = text_after(text_, filling_of(Gap::sequence).text);
   }
   record.annotations = nullptr;
   record.dependencies = {};
@@ -171,14 +170,15 @@ void RecordAssembler::learn_operands(const std::vector<FoundGap>& gaps, const Op
   for (const auto& [gap, text, inside] : gaps) {
     if (!is_operand(gap)) continue;
     const bool is_tile = gap <= Gap::output;
-    Operand& operand = add_part(is_tile              ? tiles_
-                                : gap == Gap::scalar ? scalars_
-                                                     : idle_operands_,
-                                text, inside, arena);
+    TextTrie<Operand>& others = gap == Gap::scalar ? scalars_ : idle_operands_;
+    Operand& operand = add_part(is_tile ? tiles_ : others, text, inside, arena);
     const bool settled = (operand.proofs & sized) != 0;
     if (is_tile) {
       const Tile& tile = gap == Gap::input ? *operation.inputs[inputs++] : *operation.outputs[outputs++];
-      if (!settled) (operand.tile = tile).shape = arena.copy(tile.shape);
+      if (!settled) {
+        operand.tile = tile;
+        operand.tile.shape = arena.copy(tile.shape);
+      }
     } else if (gap == Gap::scalar) {
       const Scalar& scalar = operation.scalars[scalars++];
       if (!settled) operand.scalar = {scalar.dtype, arena.copy(scalar.value)};

@@ -36,14 +36,13 @@ class TextTrie {
   // The leaf of `text`, a default one if it is new. `arena` must be the same until `clear`.
   Leaf& add(std::string_view text, std::span<const FoundGap> gaps, Arena& arena) {
     Node** place = &root_;
-    const char* start = text.data();
     for (const FoundGap& found : gaps) {
-      Node& before = reach(place, {start, found.text.data()}, arena);
+      Node& before = reach(place, text_before(text, found.text), arena);
       before.gap = found.gap;
       place = &before.after_gap;
-      start = found.text.data() + found.text.size();
+      text = text_after(text, found.text);
     }
-    Leaf*& leaf = reach(place, {start, text.data() + text.size()}, arena).leaf;
+    Leaf*& leaf = reach(place, text, arena).leaf;
     if (leaf == nullptr) leaf = &arena.make<Leaf>();
     return *leaf;
   }
