@@ -21,10 +21,12 @@ class Pipeline {
   void run(unsigned threads) {
     {
       std::vector<std::jthread> helpers;
-      work(0, 2);  // a job of one item is not worth a thread
-      while (!ended() && helpers.size() + 1 < std::min<std::size_t>(threads, stages_.size()))
-        helpers.emplace_back([this] { work(stages_.size() - 1); });
-      work(0);
+      std::unique_lock lock(mutex_);
+      while (stages_[0].done < 2 && ready(0)) step(0, lock);  // a job of one item is not worth a thread
+      const std::size_t workers = end_ == SIZE_MAX ? std::min<std::size_t>(threads, stages_.size()) : 1;
+      lock.unlock();
+      while (helpers.size() + 1 < workers) helpers.emplace_back([this] { work(); });
+      work();
     }
     if (failure_) std::rethrow_exception(failure_);
   }
@@ -35,35 +37,25 @@ class Pipeline {
     bool busy = false;
   };
 
-  bool ended() {
-    const std::lock_guard lock(mutex_);
-    return end_ != SIZE_MAX;
-  }
-
   bool ready(std::size_t stage) const {
     const std::size_t available = stage == 0 ? stages_.back().done + slots_ : stages_[stage - 1].done;
     return !stages_[stage].busy && stages_[stage].done < std::min(available, end_);
   }
 
-  // A thread keeps to its stage while it can, since the stage's state is in its cache.
-  std::optional<std::size_t> choose(std::size_t last) const {
-    if (ready(last)) return last;
+  // The latest stage first: a thread then follows its item, which is in its cache.
+  std::optional<std::size_t> choose() const {
     for (std::size_t stage = stages_.size(); stage-- > 0;)
       if (ready(stage)) return stage;
     return std::nullopt;
   }
 
-  void work(std::size_t stage, std::size_t max_steps = SIZE_MAX) {
+  void work() {
     std::unique_lock lock(mutex_);
-    while (max_steps > 0 && stages_.back().done < end_) {
-      const auto chosen = choose(stage);
-      if (!chosen) {
+    while (stages_.back().done < end_) {
+      if (const auto stage = choose())
+        step(*stage, lock);
+      else
         changed_.wait(lock);
-        continue;
-      }
-      stage = *chosen;
-      --max_steps;
-      step(stage, lock);
     }
     changed_.notify_all();
   }
@@ -71,7 +63,7 @@ class Pipeline {
   void step(std::size_t stage, std::unique_lock<std::mutex>& lock) {
     const std::size_t item = stages_[stage].done;
     stages_[stage].busy = true;
-    const bool has_more_work = choose(stage).has_value();
+    const bool has_more_work = choose().has_value();
     lock.unlock();
     if (has_more_work) changed_.notify_one();
     bool passed = false;

@@ -47,24 +47,36 @@ class Chip {
 RunResult run(const Config& config, pto::Reader& reader, const RunOptions& options) {
   Chip chip(config, options);
   Decoder decoder(reader.name(), config.semantics(), static_cast<std::uint32_t>(config[Key::rob_entries]));
-  std::array<pto::Batch, 8> batches;
-  std::array<Program, batches.size()> parts;
+  struct Slot {
+    pto::Batch batch;
+    pto::Chore chore;
+    Program part;
+  };
+  std::array<Slot, 6> slots;
   std::uint64_t records = 0;
-  const auto read = [&](std::size_t slot) {
-    if (!reader.next(batches[slot])) return false;
-    records += batches[slot].records.size();
+  const auto read = [&](std::size_t index) {
+    Slot& slot = slots[index];
+    if (!reader.next_leaving(slot.batch, slot.chore)) {
+      slot.batch.records.clear();
+      return slot.chore.work != nullptr;
+    }
+    records += slot.batch.records.size();
     if (options.on_progress) options.on_progress(records, reader.fraction_read());
     return true;
   };
-  const auto decode = [&](std::size_t slot) {
-    decoder.start_over(parts[slot]);
-    decoder.decode(batches[slot].records, parts[slot]);
-    batches[slot].storage.reset();
+  const auto decode = [&](std::size_t index) {
+    Slot& slot = slots[index];
+    decoder.start_over(slot.part);
+    decoder.decode(slot.batch.records, slot.part);
+    slot.batch.storage.reset();
   };
-  const auto simulate = [&](std::size_t slot) {
-    for (const CoreProgram& code : parts[slot].cores) chip.feed(code);
+  const auto simulate = [&](std::size_t index) {
+    for (const CoreProgram& code : slots[index].part.cores) chip.feed(code);
   };
-  run_pipeline(batches.size(), read, {decode, simulate});
+  const auto do_chore = [&](std::size_t index) {
+    if (const pto::Chore& chore = slots[index].chore; chore.work) chore.work(chore.text);
+  };
+  run_pipeline(slots.size(), read, {decode, simulate, do_chore});
   std::vector<std::string> notes = reader.notes();
   for (std::string& note : decoder.notes()) notes.push_back(std::move(note));
   return chip.finish(std::move(notes));

@@ -9,7 +9,9 @@ namespace {
 
 static_assert(JsonCursor::padding >= simdjson::SIMDJSON_PADDING);
 constexpr std::size_t records_per_batch = 2048;
-constexpr std::size_t lasting_bytes = std::size_t{6} << 20, passing_bytes = std::size_t{1} << 18;
+constexpr std::size_t lasting_bytes = std::size_t{6} << 20;
+// What a batch brings stays in the processor's second-level cache.
+constexpr std::size_t passing_bytes = std::size_t{1} << 18, chore_bytes = 500'000;
 
 }  // namespace
 
@@ -70,7 +72,8 @@ void JsonReader::expect_end() {
 
 void JsonReader::read_records(std::vector<Record>& records) {
   while (!ended_ && records.size() < records_per_batch && !storage_full() &&
-         storage_->passing.bytes() < passing_bytes) {
+         storage_->passing.bytes() < passing_bytes &&
+         (chore_ == nullptr || chore_->text.size() < chore_bytes)) {
     ended_ = !find_record();
     try {
       if (!ended_) read_record(records.emplace_back());

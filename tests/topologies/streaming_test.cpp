@@ -1,0 +1,26 @@
+#include "tests/topologies/runs.h"
+#include "tests/traces/trace_text.h"
+
+namespace gfsim::test {
+
+TEST_CASE("a streamed document runs as its lines do, and its hash is checked") {
+  pto::Recipe recipe{.kernel = "random-dense", .records = GENERATE(as<std::uint64_t>(), 1, 9000)};
+  const TimedRun lines = timed_run({}, pto::generate_trace(recipe));
+  recipe.format = pto::Format::canonical;
+  const std::string document = pto::generate_trace(recipe);
+  CHECK(timed_run({}, document).timeline.cores == lines.timeline.cores);
+  CHECK_THROWS_WITH(timed_run({}, swapped(document, "block/0", "block/1")), has("the records hash to"));
+}
+
+TEST_CASE("a hash is checked when the last record of a document fills a batch") {
+  pto::Recipe recipe{.kernel = "random-dense", .records = 9000, .format = pto::Format::canonical};
+  pto::Batch first;
+  pto::Chore chore;
+  pto::open_trace_text(pto::generate_trace(recipe), "t")->next_leaving(first, chore);
+  recipe.records = first.records.size();
+  const std::string document = pto::generate_trace(recipe);
+  CHECK(timed_run({}, document).result.records == recipe.records);
+  CHECK_THROWS_WITH(timed_run({}, swapped(document, "block/0", "block/1")), has("the records hash to"));
+}
+
+}  // namespace gfsim::test
