@@ -67,6 +67,17 @@ class ListReader final : public pto::Reader {
   double fraction_read_ = 0;
 };
 
+// Growing by doubling would touch three times the memory, so the first core gets room for the whole trace.
+struct RoomyTimeline final : davinci::RetireListener {
+  void retired(std::uint32_t block, std::span<const davinci::Executed> instructions) override {
+    if (timeline.cores.empty()) timeline.cores[block].reserve(expected_records);
+    timeline.retired(block, instructions);
+  }
+
+  davinci::Timeline timeline;
+  std::atomic<std::size_t> expected_records = 0;
+};
+
 pto::Trace load_and_pass_on(pto::Reader& source, BatchLink::Promise first) {
   CopyingReader reader(source, std::move(first));
   return pto::load_trace(reader);
@@ -79,17 +90,11 @@ RecordedRun record_stream(const davinci::Config& config, pto::Reader& reader, da
   BatchLink::Promise first;
   ListReader copies(reader.name(), first.get_future());
   RecordedRun run;
-  davinci::Timeline timeline;
-  options.listeners.push_back(&timeline);
-  // Growing by doubling would touch three times the memory, so the first core gets room for the whole trace.
-  std::atomic<std::size_t> expected_records = 0;
+  RoomyTimeline recorder;
+  options.listeners.push_back(&recorder);
   options.on_progress = [&, earlier = options.on_progress](std::uint64_t records, double fraction) {
-    expected_records = pto::expected_records(records, fraction);
+    recorder.expected_records = pto::expected_records(records, fraction);
     if (earlier) earlier(records, fraction);
-  };
-  options.on_core = [&, earlier = options.on_core](std::uint32_t block, Machine& machine) {
-    if (timeline.cores.empty()) timeline.cores[block].reserve(expected_records);
-    if (earlier) earlier(block, machine);
   };
   const auto load = [&] {
     run =
@@ -100,7 +105,7 @@ RecordedRun record_stream(const davinci::Config& config, pto::Reader& reader, da
   parallel_for(2, [&](std::size_t job) { job == 0 ? load() : simulate(); });
   result.notes.insert(result.notes.begin(), run.trace->notes.begin(), run.trace->notes.end());
   run.result = std::move(result);
-  for (RecordedCore& core : run.cores) core.executed = std::move(timeline.cores[core.block]);
+  for (RecordedCore& core : run.cores) core.executed = std::move(recorder.timeline.cores[core.block]);
   return run;
 }
 

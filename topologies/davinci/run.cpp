@@ -42,15 +42,48 @@ class Chip {
   std::map<std::uint32_t, Core> cores_;
 };
 
+// Keeps what retires, so that listeners can work on it while simulation goes on.
+class Retirements final : public RetireListener {
+ public:
+  void retired(std::uint32_t block, std::span<const Executed> instructions) override {
+    instructions_.insert(instructions_.end(), instructions.begin(), instructions.end());
+    if (runs_.empty() || runs_.back().first != block) runs_.emplace_back(block, 0);
+    runs_.back().second += instructions.size();
+  }
+
+  void pass_on(std::span<RetireListener* const> listeners) {
+    std::span<const Executed> rest = instructions_;
+    for (const auto& [block, count] : runs_) {
+      for (RetireListener* listener : listeners) listener->retired(block, rest.first(count));
+      rest = rest.subspan(count);
+    }
+    instructions_.clear();
+    runs_.clear();
+  }
+
+  void swap(Retirements& other) noexcept {
+    instructions_.swap(other.instructions_);
+    runs_.swap(other.runs_);
+  }
+
+ private:
+  std::vector<Executed> instructions_;
+  std::vector<std::pair<std::uint32_t, std::size_t>> runs_;  // a block, and how many in a row are its
+};
+
 }  // namespace
 
 RunResult run(const Config& config, pto::Reader& reader, const RunOptions& options) {
-  Chip chip(config, options);
+  Retirements latest;
+  RunOptions keeping = options;
+  if (!options.listeners.empty()) keeping.listeners = {&latest};
+  Chip chip(config, keeping);
   Decoder decoder(reader.name(), config.semantics(), static_cast<std::uint32_t>(config[Key::rob_entries]));
   struct Slot {
     pto::Batch batch;
     pto::Chore chore;
     Program part;
+    Retirements retirements;
   };
   std::array<Slot, 6> slots;
   std::uint64_t records = 0;
@@ -72,14 +105,18 @@ RunResult run(const Config& config, pto::Reader& reader, const RunOptions& optio
   };
   const auto simulate = [&](std::size_t index) {
     for (const CoreProgram& code : slots[index].part.cores) chip.feed(code);
+    latest.swap(slots[index].retirements);
   };
+  const auto tell_listeners = [&](std::size_t index) { slots[index].retirements.pass_on(options.listeners); };
   const auto do_chore = [&](std::size_t index) {
     if (const pto::Chore& chore = slots[index].chore; chore.work) chore.work(chore.text);
   };
-  run_pipeline(slots.size(), read, {decode, simulate, do_chore});
+  run_pipeline(slots.size(), read, {decode, simulate, tell_listeners, do_chore});
   std::vector<std::string> notes = reader.notes();
   for (std::string& note : decoder.notes()) notes.push_back(std::move(note));
-  return chip.finish(std::move(notes));
+  RunResult result = chip.finish(std::move(notes));
+  latest.pass_on(options.listeners);
+  return result;
 }
 
 RunResult run(const Config& config, const Program& program, const RunOptions& options) {

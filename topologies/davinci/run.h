@@ -6,7 +6,8 @@
 
 namespace gfsim::davinci {
 
-// Callbacks come from one thread at a time, but not always the caller's.
+// While a trace streams, the listeners, `on_progress`, and `on_core` with its observers may run at the same
+// time. Each of the three is on one thread at a time, but not always the caller's.
 struct RunOptions {
   BackendChoice backend = prebuilt;
   std::vector<RetireListener*> listeners;
@@ -17,7 +18,7 @@ struct RunOptions {
   std::function<void(std::uint64_t records, double fraction)> on_progress;
 };
 
-// Streams the trace in bounded memory: reading, decoding and simulating overlap.
+// Streams the trace in bounded memory: reading, decoding, simulating and listening overlap.
 // A deadlock is a result and no Error: that core stops, and the others run on.
 RunResult run(const Config& config, pto::Reader& reader, const RunOptions& options = {});
 
