@@ -24,8 +24,9 @@ Facts facts_of(const Graph& graph, bool with_wiring) {
 }
 
 void keep_common(Facts& facts, const Facts& other) {
-  for (std::size_t block = 0; block < facts.size(); ++block) {
-    std::erase_if(facts[block], [&theirs = other.at(block)](const auto& fact) {
+  std::size_t block = 0;
+  for (ByName<std::uint64_t>& ours : facts) {
+    std::erase_if(ours, [&theirs = other.at(block++)](const auto& fact) {
       const auto found = theirs.find(fact.first);
       return found == theirs.end() || found->second != fact.second;
     });
