@@ -123,7 +123,7 @@ section_systemc() {
 ns_per_record() {
   local command=$2
   [[ $1 == 2M-addresses ]] && command=${command/--config/--set rename.tile_tags=16777216 --config}
-  calc "1e9 * $(RUNS=1 WARMUP=0 seconds "$command $1") / $(wc -l < "$1")"
+  calc "1e9 * $(RUNS=3 WARMUP=0 seconds "$command $1") / $(wc -l < "$1")"
 }
 
 section_wide() {
