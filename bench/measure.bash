@@ -19,12 +19,12 @@ calc() { jq -n "$1"; }
 # The first command's time over the second's. They take turns, so that a busy spell slows both.
 ratio() {
   local ratios=() a b
-  for _ in 1 2 3 4 5; do
+  for _ in {1..11}; do
     a=$(RUNS=3 WARMUP=0 seconds "$1")
     b=$(RUNS=3 WARMUP=0 seconds "$2")
     ratios+=("$a / $b")
   done
-  calc "[$(IFS=,; echo "${ratios[*]}")] | sort | .[2]"
+  calc "[$(IFS=,; echo "${ratios[*]}")] | sort | .[5]"
 }
 
 # table TITLE COLUMN...
