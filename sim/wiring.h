@@ -13,8 +13,8 @@ namespace gfsim {
 inline constexpr std::uint64_t not_known = ~std::uint64_t{0};
 
 struct Wiring {
-  Time latency = not_known,
-       refill = not_known;  // ticks from a push to the pop, and from that to the next push
+  // Ticks from a push to the pop, and from that to the next push.
+  Time latency = not_known, refill = not_known;
   // The bit of the block that a push wakes, and of the one that a pop does: in this epoch or one tick later.
   // Both are 0 for a longer wait, which takes a timer.
   std::uint64_t consumer_due = not_known, consumer_next = not_known;

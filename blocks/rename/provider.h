@@ -1,7 +1,7 @@
 #pragma once
 
+#include "blocks/queue/moves.h"
 #include "sim/id_pool.h"
-#include "sim/ports.h"
 
 namespace gfsim::providers {
 
@@ -11,10 +11,7 @@ class Rename final : public Block {
   using Block::Block;
 
   void work(Turn& now) {
-    for (std::size_t n = 0; n < released_.rate && released_->can_pop(now); ++n) {
-      release(now, released_->pop(now));
-      now.again(released_->can_pop(now));
-    }
+    now.again(consume_tokens(now, released_, tokens, [&](const Token* run) { release(now, run); }));
     const std::size_t width = std::min<std::size_t>(in_.rate, out_.rate);
     for (std::size_t n = 0; n < width; ++n) {
       if (!in_->can_pop(now) || !has_resources_for(in_->front()) || !out_->can_push(now)) return;
@@ -63,10 +60,9 @@ class Rename final : public Block {
     return static_cast<std::uint32_t>((id + 1) | generation << (writes_.width - 1));
   }
 
-  void release(Time now, Token* run) {
+  void release(Time now, const Token* run) {
     const Word count = count_.get(run);
     if (count > renamed_ - retired_) refuse(now, "a release of more tokens than are in flight", count);
-    tokens.release(run);
     retired_ += count;
     const std::uint32_t end = displaced_end_after_[retired_ & token_mask_];
     held_.leave(now, end - displaced_begin_);

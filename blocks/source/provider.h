@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/ports.h"
+#include "blocks/queue/moves.h"
 
 namespace gfsim::providers {
 
@@ -23,12 +23,8 @@ class Source final : public Block {
 
  private:
   void read_hold(Turn& now) {
-    for (std::size_t n = 0; n < hold_.rate && hold_->can_pop(now); ++n) {
-      Token* token = hold_->pop(now);
-      held_ = held_field_.get(token) != 0;
-      tokens.release(token);
-      now.again(hold_->can_pop(now));
-    }
+    const auto obey = [&](const Token* token) { held_ = held_field_.get(token) != 0; };
+    now.again(consume_tokens(now, hold_, tokens, obey));
   }
 
   bool is_time_for_next(Time now) {

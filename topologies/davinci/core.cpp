@@ -52,10 +52,10 @@ void Core::retire(Time now, const Word* run) {
   }
   const Field& faults = design_.run.faults;
   for (std::uint64_t base = 0; base < count; base += 64) {
-    for (Word bits = run[(faults.offset + base) / 64] >> faults.offset % 64; bits != 0; bits &= bits - 1) {
-      const Executed& faulted = slot(result_.retired + base + static_cast<unsigned>(std::countr_zero(bits)));
+    for_each_bit(run[(faults.offset + base) / 64] >> faults.offset % 64, [&](std::size_t bit) {
+      const Executed& faulted = slot(result_.retired + base + bit);
       result_.exceptions.push_back({faulted.sequence, faulted.opcode, now});
-    }
+    });
   }
   result_.retired += count;
   result_.cycles = now + 1;

@@ -61,11 +61,6 @@ class Retirements final : public RetireListener {
     runs_.clear();
   }
 
-  void swap(Retirements& other) noexcept {
-    instructions_.swap(other.instructions_);
-    runs_.swap(other.runs_);
-  }
-
  private:
   std::vector<Executed> instructions_;
   std::vector<std::pair<std::uint32_t, std::size_t>> runs_;  // a block, and how many in a row are its
@@ -105,7 +100,7 @@ RunResult run(const Config& config, pto::Reader& reader, const RunOptions& optio
   };
   const auto simulate = [&](std::size_t index) {
     for (const CoreProgram& code : slots[index].part.cores) chip.feed(code);
-    latest.swap(slots[index].retirements);
+    std::swap(latest, slots[index].retirements);
   };
   const auto tell_listeners = [&](std::size_t index) { slots[index].retirements.pass_on(options.listeners); };
   const auto do_chore = [&](std::size_t index) {
