@@ -119,21 +119,24 @@ class Bits {
   Word mask_;
 };
 
-// An item for each port of a group, or for each number of a list. They lie in place if their count is known.
-template <class B, Name name, class Item>
+// An item for each port of a group, or for each number of a list; or one for every `share` of them. They lie in
+// place if their count is known.
+template <class B, Name name, class Item, std::size_t share = 1>
 class PerElement {
  public:
   explicit PerElement(const Site& site) {
-    if constexpr (!in_place) items_.resize(Count(site));
+    if constexpr (!in_place) items_.resize(items_for(Count(site)));
   }
   Item& operator[](std::size_t index) { return items_[index]; }
   const Item& operator[](std::size_t index) const { return items_[index]; }
+  Item* data() { return items_.data(); }
 
  private:
   using Count = Number<B, name, ".count">;
   static constexpr bool in_place = Count::known != not_known;
+  static constexpr std::size_t items_for(std::size_t count) { return (count + share - 1) / share; }
 
-  std::conditional_t<in_place, std::array<Item, in_place ? Count::known : 0>, std::vector<Item>> items_{};
+  std::conditional_t<in_place, std::array<Item, in_place ? items_for(Count::known) : 0>, std::vector<Item>> items_{};
 };
 
 // An expression parameter.

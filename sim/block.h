@@ -33,6 +33,7 @@ class Site {
   virtual const Expression& expression(std::string_view param) const = 0;
   virtual const Word* graph_constants() const = 0;
   virtual std::vector<SimQueue*> queues(std::string_view group) const = 0;
+  virtual void borrow(std::string_view group, SimQueue::End* ends) const = 0;  // one for each of its queues
   virtual std::vector<Field> fields(std::string_view group, std::size_t port) const = 0;
   virtual Gauge* gauges(std::string_view name) const = 0;  // the first of that name
   virtual Feed& feed() const = 0;

@@ -34,7 +34,7 @@ class Kernel {
   void wake_at(Time now, Time when, std::size_t slot) {
     if (when - now >= wheel_ticks) return wake_much_later(when, slot);
     wheel_[when % wheel_ticks] |= std::uint64_t{1} << slot;
-    wheel_used_ |= std::uint64_t{1} << (when % wheel_ticks);
+    soon_ |= std::uint64_t{1} << (when - now);
   }
 
   // Between runs: makes the blocks due at `time()`.
@@ -45,7 +45,7 @@ class Kernel {
   // Makes `run` return after the current epoch.
   void interrupt() { until_ = 0; }
   // Lets idle time pass. No event may lie before `time`.
-  void idle_until(Time time) { time_ = std::max(time_, time); }
+  void idle_until(Time time) { time_ = skip(time_, std::max(time_, time)); }
 
   // Calls `epoch(now, due)` for each tick before `until` at which some block is due. It returns the blocks
   // that are due one tick later.
@@ -53,26 +53,38 @@ class Kernel {
   void run(Time until, Epoch&& epoch) {
     until_ = until;
     std::uint64_t next = next_;
-    Time time = time_;
-    for (Time now = 0; (now = next != 0 ? time : next_timer(time)) < until_; time = now + 1) {
+    Time now = time_;
+    for (;; now = skip(now, now + 1)) {
+      if (next == 0) {
+        const Time timer = next_timer(now);
+        if (timer >= until_) break;
+        now = skip(now, timer);
+      } else if (now >= until_) {
+        break;
+      }
       next = epoch(now, next | take_timers(now));
     }
     next_ = next;
-    time_ = time;
+    time_ = now;
   }
 
  private:
   static constexpr Time wheel_ticks = 64, slots = 64;
 
-  Time next_timer(Time from) const {
-    const std::uint64_t ahead = std::rotr(wheel_used_, static_cast<int>(from % wheel_ticks));
-    return std::min(ahead == 0 ? never : from + lowest_bit(ahead), first_far_);
+  Time next_timer(Time now) const { return std::min(soon_ == 0 ? never : now + lowest_bit(soon_), first_far_); }
+
+  // No timer is left before `later`, so after a whole turn the wheel is empty.
+  Time skip(Time now, Time later) {
+    soon_ >>= (later - now) % wheel_ticks;
+    return later;
   }
 
   std::uint64_t take_timers(Time now) {
-    wheel_used_ &= ~(std::uint64_t{1} << (now % wheel_ticks));
     const std::uint64_t near = std::exchange(wheel_[now % wheel_ticks], 0);
-    return first_far_ == now ? near | take_far_timers(now) : near;
+    if (first_far_ != now) [[likely]] {
+      return near;
+    }
+    return near | take_far_timers(now);
   }
 
   [[gnu::noinline]] void wake_much_later(Time when, std::size_t slot) {
@@ -92,7 +104,8 @@ class Kernel {
   }
 
   Time time_ = 0, until_ = 0, first_far_ = never;
-  std::uint64_t next_ = 0, wheel_used_ = 0;
+  std::uint64_t next_ = 0;
+  std::uint64_t soon_ = 0;  // bit i: the wheel has timers for i ticks from now
   std::array<std::uint64_t, wheel_ticks> wheel_{};
   // Each is a time, above a slot.
   std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> far_;

@@ -11,7 +11,7 @@ class Model final : public Machine {
       : Machine(std::move(graph)), stepping_(stepping), constants_(graph_->constant_values()) {
     const std::vector<Wiring> wirings = wirings_of(*graph_);
     for (const QueueNode& queue : graph_->queues) {
-      queues_.emplace_back(queue.shape.depth, wirings[queues_.size()], kernel_, slot_of(queue.producer),
+      queues_.emplace_back(wirings[queues_.size()], kernel_, slot_of(queue.producer),
                            slot_of(queue.consumer));
     }
     std::vector<const Site*> sites;
@@ -82,6 +82,11 @@ class Model final : public Machine {
       return found;
     }
 
+    void borrow(std::string_view group, SimQueue::End* ends) const override {
+      const bool pops = std::ranges::find(view_.node.spec->ports, group, &PortSpec::name)->direction == Direction::in;
+      for (SimQueue* queue : queues(group)) queue->lend(pops ? Transfer::pop : Transfer::push, *ends++);
+    }
+
     std::vector<Field> fields(std::string_view group, std::size_t port) const override {
       const auto& named = view_.layout(group, port).fields();
       return {named.begin(), named.end()};
@@ -145,7 +150,7 @@ std::vector<Wiring> wirings_of(const Graph& graph) {
     const Time latency = queue.shape.latency * queue.period, refill = queue.shape.refill ? 0 : queue.period;
     wirings.push_back({latency, refill, bit_if(latency == 0, queue.consumer),
                        bit_if(latency == 1, queue.consumer), bit_if(refill == 0, queue.producer),
-                       bit_if(refill == 1, queue.producer), queue.shape.rate, queue.period, 0});
+                       bit_if(refill == 1, queue.producer), queue.shape.depth, queue.shape.rate, queue.period, 0});
   }
   for (const BlockNode& block : graph.blocks) {
     for (const PortSpec& port : block.spec->ports) {

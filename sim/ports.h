@@ -16,33 +16,33 @@ consteval Wiring known_wiring(std::string_view group) {
 template <class B, Name name>
 class Port {
  public:
-  explicit Port(const Site& site)
-      : connected(site), rate(site), words(site), queue_(connected ? site.queues(name.view())[0] : nullptr) {}
-  auto operator->() const { return QueueView<known_wiring<B>(name.view())>(*queue_); }
+  explicit Port(const Site& site) : connected(site), rate(site), words(site) { site.borrow(name.view(), &end_); }
+  Port(const Port&) = delete;
+  auto operator->() { return QueueView<known_wiring<B>(name.view())>(end_); }
 
   Number<B, name, ".count"> connected;
   Number<B, name, ".rate"> rate;
   Number<B, name, ".words"> words;
 
  private:
-  SimQueue* queue_;
+  SimQueue::End end_;
 };
 
 template <class B, Name name>
 class Ports {
  public:
-  explicit Ports(const Site& site) : count(site), rate(site), words(site), queues_(site) {
-    std::size_t port = 0;
-    for (SimQueue* queue : site.queues(name.view())) queues_[port++] = queue;
+  explicit Ports(const Site& site) : count(site), rate(site), words(site), ends_(site) {
+    site.borrow(name.view(), ends_.data());
   }
-  auto operator[](std::size_t port) const { return QueueView<known_wiring<B>(name.view())>(*queues_[port]); }
+  Ports(const Ports&) = delete;
+  auto operator[](std::size_t port) { return QueueView<known_wiring<B>(name.view())>(ends_[port]); }
 
   Number<B, name, ".count"> count;
   Number<B, name, ".rate"> rate;
   Number<B, name, ".words"> words;
 
  private:
-  PerElement<B, name, SimQueue*> queues_;
+  PerElement<B, name, SimQueue::End> ends_;
 };
 
 // The ports of an input group that need a visit, so that cost follows tokens and not lanes. A push marks one,
@@ -65,17 +65,17 @@ class MarkedLanes {
   static Word bit_of(std::size_t lane) { return Word{1} << (lane % 64); }
   void mark(std::size_t lane) { marks_[word_of(lane)] |= bit_of(lane); }
 
-  // Calls visit(word, marks) for each 64 lanes in order, having cleared their marks.
-  void take_words(auto&& visit) {
+  // Calls visit(word, marks) for each 64 lanes in order. It clears the marks that it is done with.
+  void for_each_word(auto&& visit) {
     std::size_t word = 0;
     do {
-      visit(word, std::exchange(marks_[word], 0));
+      visit(word, marks_[word]);
     } while (++word * 64 < count_);
   }
-  // The same for each marked lane.
+  // Calls `visit` for each marked lane in order, having cleared its mark.
   void take(auto&& visit) {
-    take_words([&](std::size_t word, Word marks) {
-      for_each_bit(marks, [&](std::size_t bit) { visit(word * 64 + bit); });
+    for_each_word([&](std::size_t word, Word& marks) {
+      for_each_bit(std::exchange(marks, 0), [&](std::size_t bit) { visit(word * 64 + bit); });
     });
   }
 

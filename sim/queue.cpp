@@ -10,23 +10,28 @@ Tap* keep_tap(std::vector<std::unique_ptr<Tap>>& owned, Function function) {
 
 }  // namespace
 
-SimQueue::SimQueue(std::size_t depth, const Wiring& wiring, Kernel& kernel, std::size_t producer_slot,
+SimQueue::SimQueue(const Wiring& wiring, Kernel& kernel, std::size_t producer_slot,
                    std::size_t consumer_slot)
-    : wiring_(wiring), kernel_(kernel), producer_slot_(producer_slot), slots_(depth) {
+    : wiring_(wiring), kernel_(kernel), producer_slot_(producer_slot), slots_(wiring.depth) {
   for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].next = &slots_[(i + 1) % slots_.size()];
-  head_ = tail_ = slots_.data();
   // Setting the consumer's timer as a tap spares the other queues a test in each push.
   if (wiring.latency > 1) {
-    push_tap_ =
-        keep_tap(own_taps_, [&kernel, latency = wiring.latency, consumer_slot](Time now, const Word*) {
+    tap(Transfer::push,
+        *keep_tap(own_taps_, [&kernel, latency = wiring.latency, consumer_slot](Time now, const Word*) {
           kernel.wake_at(now, now + latency, consumer_slot);
-        });
+        }));
   }
 }
 
+void SimQueue::lend(Transfer transfer, End& end) {
+  end = {slots_.data(), this};
+  (transfer == Transfer::push ? tail_ : head_) = &end;
+}
+
 std::size_t SimQueue::size() const {
-  if (head_->visible_at == never) return 0;
-  return static_cast<std::size_t>(tail_ - head_) + (tail_ > head_ ? 0 : slots_.size());
+  const Slot *head = head_->slot, *tail = tail_->slot;
+  if (head->visible_at == never) return 0;
+  return static_cast<std::size_t>(tail - head) + (tail > head ? 0 : slots_.size());
 }
 
 Time SimQueue::active_until() const {
@@ -46,7 +51,10 @@ void SimQueue::tap(Transfer transfer, Tap& tap) {
     tap.see(now, token);
   };
   attached = attached == nullptr ? &tap : keep_tap(own_taps_, both);
-  if (transfer == Transfer::pop) pop_duties_ |= tell_tap;
+  for (Slot& slot : slots_) {
+    slot.push_is_tapped = push_tap_ != nullptr;
+    slot.pop_duties |= pop_tap_ != nullptr ? tell_tap : 0;
+  }
 }
 
 }  // namespace gfsim

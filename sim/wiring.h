@@ -19,7 +19,7 @@ struct Wiring {
   // Both are 0 for a longer wait, which takes a timer.
   std::uint64_t consumer_due = not_known, consumer_next = not_known;
   std::uint64_t producer_due = not_known, producer_next = not_known;
-  std::uint64_t rate = not_known;
+  std::uint64_t depth = not_known, rate = not_known;
   Time period = not_known;
   std::uint64_t marks_lane = not_known;  // 1 if the consumer needs to know which of its ports had the push
 };
@@ -32,6 +32,7 @@ inline constexpr auto wiring_members = std::to_array<std::pair<std::string_view,
     {".each.consumer_next", &Wiring::consumer_next},
     {".each.producer_due", &Wiring::producer_due},
     {".each.producer_next", &Wiring::producer_next},
+    {".each.depth", &Wiring::depth},
     {".each.rate", &Wiring::rate},
     {".each.period", &Wiring::period},
     {".each.marks_lane", &Wiring::marks_lane},

@@ -10,19 +10,18 @@ class Engine final : public Block {
  public:
   using Block::Block;
 
-  // A lane that is running its price needs no visit until its alarm, whatever is pushed to it.
+  // Only lanes that can move are visited. A lane stays marked while its input holds a token.
   void work(Turn& now) {
     std::size_t completed = 0;
-    marked_.take_words([&](std::size_t word, Word marks) {
-      Alarms& alarms = alarms_[word];
-      const Word ringing = std::exchange(alarms.by_tick[now % Alarms::ticks], 0);
-      alarms.set ^= ringing;
-      for_each_bit(ringing | (marks & ~alarms.set), [&](std::size_t bit) {
-        const std::size_t index = word * 64 + bit;
-        const Lane& lane = lanes_[index];
-        if (lane.end <= now && !(finish(now, index, completed) && start(now, index))) return;
-        alarms.by_tick[lane.end % Alarms::ticks] |= Word{1} << bit;
-        alarms.set |= Word{1} << bit;
+    marked_.for_each_word([&](std::size_t word, Word& marks) {
+      Bank& bank = banks_[word];
+      bank.ringing |= std::exchange(bank.alarms[now % Bank::ticks], 0);
+      while (bank.ringing != 0 && finish(now, word, completed)) bank.ringing &= bank.ringing - 1;
+      for_each_bit(marks & ~bank.busy, [&](std::size_t bit) {
+        const auto in = in_[word * 64 + bit];
+        if (!in.can_pop(now)) return;
+        start(now, word, bit, in.pop(now));
+        marks ^= Word{in.empty()} << bit;
       });
     });
   }
@@ -32,41 +31,41 @@ class Engine final : public Block {
     Token* token = nullptr;
     Time end = 0;
   };
-  // Of 64 lanes. An alarm may ring a whole number of turns early, and is then set again.
-  struct Alarms {
+  // A bit for each of 64 lanes. An alarm may ring a whole number of turns early, and is then set again.
+  struct Bank {
     static constexpr Time ticks = 64;
-    std::array<Word, ticks> by_tick{};
-    Word set = 0;
+    Word busy = 0, ringing = 0;
+    std::array<Word, ticks> alarms{};
   };
 
-  // Returns whether the lane is now idle.
-  bool finish(Turn& now, std::size_t index, std::size_t& completed) {
-    Lane& lane = lanes_[index];
-    if (lane.token == nullptr) return true;
-    if (completed == out_.rate || !out_->can_push(now)) [[unlikely]] {
-      now.again(completed == out_.rate);
-      marked_.mark(index);
+  // Attends to the first alarm that is ringing. Returns false if it has to ring on.
+  bool finish(Turn& now, std::size_t word, std::size_t& completed) {
+    Bank& bank = banks_[word];
+    const std::size_t bit = lowest_bit(bank.ringing), index = word * 64 + bit;
+    const Lane& lane = lanes_[index];
+    if (lane.end > now) [[unlikely]] {
+      bank.alarms[lane.end % Bank::ticks] |= Word{1} << bit;
+      return true;
+    }
+    if (completed == out_.rate) [[unlikely]] {
+      now.again();
       return false;
     }
-    out_->push(now, std::exchange(lane.token, nullptr));
+    if (!out_->can_push(now)) return false;
+    bank.busy ^= Word{1} << bit;
+    out_->push(now, lane.token);
     busy_[index].leave(now);
     ++completed;
     return true;
   }
 
-  // Returns whether there was a token to start.
-  bool start(Turn& now, std::size_t index) {
-    const auto in = in_[index];
-    if (!in.can_pop(now)) {
-      if (!in.empty()) marked_.mark(index);
-      return false;
-    }
-    Token* token = in.pop(now);
+  void start(Turn& now, std::size_t word, std::size_t bit, Token* token) {
     const Time end = now + memo_.get(token, [this, token] { return price_of(token); });
-    lanes_[index] = {token, end};
+    lanes_[word * 64 + bit] = {token, end};
+    banks_[word].busy |= Word{1} << bit;
+    banks_[word].alarms[end % Bank::ticks] |= Word{1} << bit;
     wake_at(now, end);
-    busy_[index].enter(now);
-    return true;
+    busy_[word * 64 + bit].enter(now);
   }
 
   [[gnu::noinline]] Time price_of(const Token* token) {
@@ -83,7 +82,7 @@ class Engine final : public Block {
 
   PriceMemo memo_{site.expression("price")};
   PerElement<B, "in", Lane> lanes_{site};
-  std::vector<Alarms> alarms_ = std::vector<Alarms>((in_.count + 63) / 64);
+  PerElement<B, "in", Bank, 64> banks_{site};
 };
 
 }  // namespace gfsim::providers

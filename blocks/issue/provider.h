@@ -109,11 +109,11 @@ class Issue final : public Block {
       if (++n == out_.rate) break;
     }
     // A lane stays marked if it can move in the next cycle, or if what it waits for is on its way already.
-    const bool has_input = !in.empty() && lane.admitted.size() < staging_;
-    if (can_enter(lane) || (has_input && in.can_pop(now)) || (!lane.ready.empty() && out.can_push(now))) {
+    const bool can_admit = lane.admitted.size() < staging_, has_ready = !lane.ready.empty();
+    if (can_enter(lane) || (can_admit && in.can_pop(now)) || (has_ready && out.can_push(now))) {
       now.again();
       marked_.mark(index);
-    } else if (has_input || (!lane.ready.empty() && !out.full())) {
+    } else if ((can_admit && in.arriving(now)) || (has_ready && out.freeing(now))) {
       marked_.mark(index);
     }
   }

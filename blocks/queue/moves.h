@@ -15,7 +15,7 @@ bool move_tokens(Turn& now, auto& in, auto& out, auto&& is_open, auto&& change) 
     change(token);
     out->push(now, token);
   } while (++moved < width);
-  return in->can_pop(now);
+  return in->has_more_than(width, now);
 }
 
 bool move_tokens(Turn& now, auto& in, auto& out, auto&& change) {
@@ -23,7 +23,7 @@ bool move_tokens(Turn& now, auto& in, auto& out, auto&& change) {
 }
 
 // Pops tokens up to the rate, and gives each back to the pool once `read` has seen it.
-bool consume_tokens(Turn& now, const auto& in, TokenPool& pool, auto&& read) {
+bool consume_tokens(Turn& now, auto&& in, TokenPool& pool, auto&& read) {
   std::size_t consumed = 0;
   do {
     if (!in->can_pop(now)) return false;
@@ -31,7 +31,7 @@ bool consume_tokens(Turn& now, const auto& in, TokenPool& pool, auto&& read) {
     read(token);
     pool.release(token);
   } while (++consumed < in->rate());
-  return in->can_pop(now);
+  return in->has_more_than(in->rate(), now);
 }
 
 // How many tokens every one of the ports offers.

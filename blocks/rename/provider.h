@@ -19,7 +19,7 @@ class Rename final : public Block {
       rename(now, token);
       out_->push(now, token);
     }
-    now.again(in_->can_pop(now));
+    now.again(in_->has_more_than(width, now));
   }
 
  private:

@@ -26,7 +26,7 @@ class Route final : public Block {
       if (!out_[lane].can_push(now) || !within_rate(now, lane)) return stall(now, group);
       out_[lane].push(now, in_->pop(now));
     }
-    now.again(in_->can_pop(now));
+    now.again(in_->has_more_than(width(), now));
   }
 
  private:

@@ -18,7 +18,7 @@ class Sink final : public Block {
   }
 
  private:
-  bool can_take(Time now) const { return in_->can_pop(now) && drain_.credit > 0; }
+  bool can_take(Time now) { return in_->can_pop(now) && drain_.credit > 0; }
 
   Port<B, "in"> in_{site};
   Drain& drain_ = site.drain();
