@@ -10,21 +10,29 @@
 #include "support/error.h"
 
 namespace gfsim {
+namespace {
 
-bool in_shipped_family(const Graph& graph) {
-  const ShippedFamily family = shipped_family();
-  if (outline_of(graph) != family.outline) return false;
-  const Facts facts = facts_of(graph, true);
-  return std::ranges::all_of(family.facts, [&](const ShippedFamily::Fact& fact) {
-    const auto found = facts[fact.block].find(fact.name);
-    return found != facts[fact.block].end() && found->second == fact.value;
-  });
+const ShippedFamily* shipped_family_of(const Graph& graph) {
+  const std::string outline = outline_of(graph);
+  for (const ShippedFamily& family : shipped_families()) {
+    if (outline != family.outline) continue;
+    const auto holds = [facts = facts_of(graph, true)](const ShippedFamily::Fact& fact) {
+      const auto found = facts[fact.block].find(fact.name);
+      return found != facts[fact.block].end() && found->second == fact.value;
+    };
+    if (std::ranges::all_of(family.facts, std::cref(holds))) return &family;
+  }
+  return nullptr;
 }
+
+}  // namespace
+
+bool in_shipped_family(const Graph& graph) { return shipped_family_of(graph) != nullptr; }
 
 Backend fastest_prebuilt(const FrozenGraph& graph) {
   Backend backend = prebuilt(graph);
-  if (in_shipped_family(*graph))
-    backend.instantiate = [=] { return make_model(graph, shipped_family().make); };
+  if (const ShippedFamily* family = shipped_family_of(*graph))
+    backend.instantiate = [=] { return make_model(graph, family->make); };
   return backend;
 }
 

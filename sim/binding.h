@@ -94,12 +94,26 @@ class Bits {
     Word& word = token->words()[bit / 64];
     word = (word & ~(mask() << (bit % 64))) | value << (bit % 64);
   }
+  // A faster `set`, for an element that is still 0.
+  void fill(Token* token, Word value, std::size_t element = 0) const {
+    const std::size_t bit = offset + element * stride_;
+    token->words()[bit / 64] |= value << (bit % 64);
+  }
   // Calls visit(value, element) for a list that ends at its first 0, and returns its length.
   std::size_t for_each(const Token* token, auto&& visit) const {
     std::size_t element = 0;
     for (Word value = 0; element < count && (value = get(token, element)) != 0; ++element)
       visit(value, element);
     return element;
+  }
+  // Calls visit(element) for each 1 in an array of bits that is mostly 0.
+  void for_each_one(const Token* token, auto&& visit) const {
+    const Word* words = token->words() + offset / 64;
+    for (std::size_t base = 0; base < count; base += 64) {
+      if (const Word ones = *words++ >> (offset % 64) & low_bits(count - base); ones != 0) [[unlikely]] {
+        for_each_bit(ones, [&](std::size_t bit) { visit(base + bit); });
+      }
+    }
   }
   Word mask() const { return width.known != not_known ? low_bits(width) : mask_; }
 
@@ -119,24 +133,23 @@ class Bits {
   Word mask_;
 };
 
-// An item for each port of a group, or for each number of a list; or one for every `share` of them. They lie in
-// place if their count is known.
-template <class B, Name name, class Item, std::size_t share = 1>
+// An item for each port of a group, or each bank of ports, or each number of a list. They lie in place if their
+// count is known.
+template <class B, Name name, class Item, Name counted_by = ".count">
 class PerElement {
  public:
   explicit PerElement(const Site& site) {
-    if constexpr (!in_place) items_.resize(items_for(Count(site)));
+    if constexpr (!in_place) items_ = std::vector<Item>(Count(site));
   }
   Item& operator[](std::size_t index) { return items_[index]; }
   const Item& operator[](std::size_t index) const { return items_[index]; }
   Item* data() { return items_.data(); }
 
  private:
-  using Count = Number<B, name, ".count">;
+  using Count = Number<B, name, counted_by>;
   static constexpr bool in_place = Count::known != not_known;
-  static constexpr std::size_t items_for(std::size_t count) { return (count + share - 1) / share; }
 
-  std::conditional_t<in_place, std::array<Item, in_place ? items_for(Count::known) : 0>, std::vector<Item>> items_{};
+  std::conditional_t<in_place, std::array<Item, in_place ? Count::known : 0>, std::vector<Item>> items_{};
 };
 
 // An expression parameter.

@@ -63,6 +63,7 @@ class Binder {
       bits = std::max<std::uint64_t>(bits, graph_.layout_of(queue).bits());
     }
     bound(port.name, ".count") = queues.size();
+    bound(port.name, ".banks") = (queues.size() + 63) / 64;
     bound(port.name, ".rate") = rate;
     bound(port.name, ".bits") = bits;
     bound(port.name, ".words") = (bits + 63) / 64;

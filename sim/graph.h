@@ -41,7 +41,8 @@ struct BlockNode {
   ByName<std::string> config_keys;         // the user's name for a parameter, for messages
   // Set by freezing. Every structural number, by the name under which providers ask for it:
   //   <param>, with a policy as its position among the choices; <list or expression>.count;
-  //   <field>.offset, .width, .count, .stride; <group>.count, .rate, .bits, .words (of the largest).
+  //   <field>.offset, .width, .count, .stride; <group>.count, .banks (of 64 ports), and
+  //   .rate, .bits, .words (of the largest).
   ByName<std::uint64_t> binding;
   std::size_t first_gauge = 0;
 };

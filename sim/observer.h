@@ -1,6 +1,7 @@
 // Observers see what happened, and cannot change it. Within an epoch, only one queue's order is defined.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "sim/types.h"
@@ -34,18 +35,18 @@ class LevelTap {
 };
 
 // How full something inside a block is: a ROB, a window, an engine.
-class Gauge {
+class alignas(64) Gauge {
  public:
   void enter(Time now, std::uint64_t count = 1) {
     entries_.add(now, count);
-    if (tapped_) [[unlikely]] {
+    if (taps_) [[unlikely]] {
       tell(now, count, 0);
     }
   }
 
   void leave(Time now, std::uint64_t count = 1) {
     exits_.add(now, count);
-    if (tapped_) [[unlikely]] {
+    if (taps_) [[unlikely]] {
       tell(now, 0, count);
     }
   }
@@ -56,8 +57,8 @@ class Gauge {
   Area area(Time end) const { return exits_.times() + Area{end} * level() - entries_.times(); }
 
   void tap(LevelTap& tap) {
-    taps_.push_back(&tap);
-    tapped_ = true;
+    if (!taps_) taps_ = std::make_unique<std::vector<LevelTap*>>();
+    taps_->push_back(&tap);
   }
 
  private:
@@ -76,12 +77,11 @@ class Gauge {
   };
 
   [[gnu::noinline]] void tell(Time now, std::uint64_t entered, std::uint64_t left) {
-    for (LevelTap* tap : taps_) tap->change(now, entered, left);
+    for (LevelTap* tap : *taps_) tap->change(now, entered, left);
   }
 
   Events entries_, exits_;
-  bool tapped_ = false;
-  std::vector<LevelTap*> taps_;
+  std::unique_ptr<std::vector<LevelTap*>> taps_;
 };
 
 }  // namespace gfsim

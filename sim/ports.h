@@ -51,37 +51,38 @@ template <class B, Name name>
 class MarkedLanes {
  public:
   // If `outputs` names a group, so does room that comes on the lane's port in it, after a refusal.
-  explicit MarkedLanes(const Site& site, std::string_view outputs = "") : count_(site) {
+  explicit MarkedLanes(const Site& site, std::string_view outputs = "") : banks_(site), marks_(site) {
     const std::vector<SimQueue*> in = site.queues(name.view());
     const std::vector<SimQueue*> out = outputs.empty() ? std::vector<SimQueue*>() : site.queues(outputs);
     for (std::size_t lane = 0; lane < in.size(); ++lane) {
-      in[lane]->mark_on_push(marks_[word_of(lane)], bit_of(lane));
-      if (lane < out.size()) out[lane]->mark_on_room(marks_[word_of(lane)], bit_of(lane));
+      in[lane]->mark_on_push(marks_of(lane), bit_of(lane));
+      if (lane < out.size()) out[lane]->mark_on_room(marks_of(lane), bit_of(lane));
     }
   }
   MarkedLanes(const MarkedLanes&) = delete;
 
-  std::size_t word_of(std::size_t lane) const { return count_.known <= 64 ? 0 : lane / 64; }
-  static Word bit_of(std::size_t lane) { return Word{1} << (lane % 64); }
-  void mark(std::size_t lane) { marks_[word_of(lane)] |= bit_of(lane); }
+  void mark(std::size_t lane) { marks_of(lane) |= bit_of(lane); }
 
-  // Calls visit(word, marks) for each 64 lanes in order. It clears the marks that it is done with.
-  void for_each_word(auto&& visit) {
-    std::size_t word = 0;
+  // Calls visit(bank, marks) for each bank of 64 lanes in order. It clears the marks that it is done with.
+  void for_each_bank(auto&& visit) {
+    std::size_t bank = 0;
     do {
-      visit(word, marks_[word]);
-    } while (++word * 64 < count_);
+      visit(bank, marks_[bank]);
+    } while (++bank < banks_);
   }
   // Calls `visit` for each marked lane in order, having cleared its mark.
   void take(auto&& visit) {
-    for_each_word([&](std::size_t word, Word& marks) {
-      for_each_bit(std::exchange(marks, 0), [&](std::size_t bit) { visit(word * 64 + bit); });
+    for_each_bank([&](std::size_t bank, Word& marks) {
+      for_each_bit(std::exchange(marks, 0), [&](std::size_t bit) { visit(bank * 64 + bit); });
     });
   }
 
  private:
-  Number<B, name, ".count"> count_;
-  std::array<Word, max_ports / 64> marks_{};
+  Word& marks_of(std::size_t lane) { return marks_[banks_.known == 1 ? 0 : lane / 64]; }
+  static Word bit_of(std::size_t lane) { return Word{1} << (lane % 64); }
+
+  Number<B, name, ".banks"> banks_;
+  PerElement<B, name, Word, ".banks"> marks_;
 };
 
 }  // namespace gfsim

@@ -1,6 +1,6 @@
 // A step of gfsim's build: specializes configs, and writes the table that shipped.h declares.
 //   gfsim_ship FOLDER NAME CONFIG [NAME CONFIG]...
-// It writes FOLDER/NAME.cpp for each, FOLDER/family.cpp and FOLDER/table.cpp.
+// It writes FOLDER/NAME.cpp for each, FOLDER/family_SEMANTICS.cpp for both semantics, and FOLDER/table.cpp.
 #include <fmt/format.h>
 
 #include <filesystem>
@@ -22,55 +22,59 @@ void write_if_changed(const std::string& path, const std::string& text) {
   file.commit();
 }
 
-// What the extremes of every size have in common. Tags stay within two bytes, as in nearly every config.
-Facts davinci_family() {
+// What the extremes of every size have in common. Tags stay within two bytes and lanes within a bank, as in
+// nearly every config.
+Facts family_facts(const davinci::Config& member) {
   using davinci::Key;
-  davinci::Config least, most;
-  least.set(Key::tile_tags, 128);
-  most.set(Key::tile_tags, 32767);
-  for (const Key key : {Key::width, Key::rob_entries, Key::window_entries, Key::scalar_count, Key::vec_count,
-                        Key::cube_count, Key::tma_count}) {
+  davinci::Config least = member, most = member;
+  for (const Key key : {Key::width, Key::rob_entries, Key::window_entries}) {
     least.set(key, spec_of(key).min);
     most.set(key, spec_of(key).max);
   }
-  Facts common = facts_of(*davinci::elaborate(least), true);
+  least.set(Key::tile_tags, 128);
+  most.set(Key::tile_tags, 32767);
+  for (const Key key : davinci::lane_count_keys) most.set(key, 64 / davinci::lane_count_keys.size());
+  Facts common = facts_of(*davinci::elaborate(member), true);
+  keep_common(common, facts_of(*davinci::elaborate(least), true));
   keep_common(common, facts_of(*davinci::elaborate(most), true));
-  keep_common(common, facts_of(*davinci::elaborate({}), true));
   return common;
 }
 
-// Returns its part of the table.
-std::string ship_family(const std::string& folder) {
-  const FrozenGraph member = davinci::elaborate({});
-  const Facts common = davinci_family();
-  write_if_changed(folder + "/family.cpp", family_source(*member, common, "gfsim_family"));
-  std::string rows;
-  for (std::size_t block = 0; block < common.size(); ++block) {
-    for (const auto& [name, value] : common[block])
-      rows += fmt::format("      {{{}, \"{}\", {}U}},\n", block, name, value);
+// The pieces of table.cpp.
+struct Table {
+  void declare(const std::string& function) {
+    declarations += fmt::format("extern \"C\" Circuit* {}(const Site* const*, std::size_t);\n", function);
   }
-  return fmt::format(R"(extern "C" Circuit* gfsim_family(const Site* const*, std::size_t);
 
-ShippedFamily shipped_family() {{
-  static constexpr ShippedFamily::Fact facts[] = {{
-{}  }};
-  return {{"{}", facts, gfsim_family}};
-}}
-)",
-                     rows, outline_of(*member));
+  std::string declarations, circuits, families;
+};
+
+void ship_circuit(const std::string& folder, const std::string& name, const std::string& config, Table& table) {
+  const FrozenGraph graph = davinci::elaborate(davinci::Config::load(config));
+  const std::string function = "gfsim_shipped_" + name, source = specialized_source(*graph, function);
+  write_if_changed(fmt::format("{}/{}.cpp", folder, name), source);
+  table.declare(function);
+  table.circuits += fmt::format("      {{R\"json({})json\"sv,\n       \"{}\"sv, {}}},\n", structure_json(*graph),
+                                specialized_key(*graph, source).finish(), function);
 }
 
-void ship(const std::vector<std::string>& words) {
-  std::string declarations, rows;
-  for (std::size_t i = 1; i < words.size(); i += 2) {
-    const FrozenGraph graph = davinci::elaborate(davinci::Config::load(words.at(i + 1)));
-    const std::string function = "gfsim_shipped_" + words[i], source = specialized_source(*graph, function);
-    write_if_changed(fmt::format("{}/{}.cpp", words[0], words[i]), source);
-    declarations += fmt::format("extern \"C\" Circuit* {}(const Site* const*, std::size_t);\n", function);
-    rows += fmt::format("      {{R\"json({})json\"sv,\n       \"{}\"sv, {}}},\n", structure_json(*graph),
-                        specialized_key(*graph, source).finish(), function);
+void ship_family(const std::string& folder, const std::string& semantics, Table& table) {
+  const davinci::Config config = davinci::Config().with("model.semantics=" + semantics);
+  const FrozenGraph member = davinci::elaborate(config);
+  const Facts common = family_facts(config);
+  const std::string function = "gfsim_family_" + semantics;
+  write_if_changed(fmt::format("{}/family_{}.cpp", folder, semantics), family_source(*member, common, function));
+  table.declare(function);
+  table.declarations += fmt::format("constexpr ShippedFamily::Fact {}_facts[] = {{\n", semantics);
+  for (std::size_t block = 0; block < common.size(); ++block) {
+    for (const auto& [name, value] : common[block])
+      table.declarations += fmt::format("    {{{}, \"{}\", {}U}},\n", block, name, value);
   }
-  write_if_changed(words.at(0) + "/table.cpp", fmt::format(R"(// Generated by gfsim_ship.
+  table.declarations += "};\n";
+  table.families += fmt::format("      {{\"{}\", {}_facts, {}}},\n", outline_of(*member), semantics, function);
+}
+
+constexpr const char* table_template = R"(// Generated by gfsim_ship.
 #include "backends/specialized/shipped.h"
 
 namespace gfsim {{
@@ -83,10 +87,22 @@ std::span<const ShippedCircuit> shipped_circuits() {{
   return circuits;
 }}
 
-{}
+std::span<const ShippedFamily> shipped_families() {{
+  static constexpr ShippedFamily families[] = {{
+{}  }};
+  return families;
+}}
+
 }}  // namespace gfsim
-)",
-                                                           declarations, rows, ship_family(words.at(0))));
+)";
+
+void ship(const std::vector<std::string>& words) {
+  const std::string& folder = words.at(0);
+  Table table;
+  for (std::size_t i = 1; i < words.size(); i += 2) ship_circuit(folder, words[i], words.at(i + 1), table);
+  for (const char* semantics : {"standard", "frozen"}) ship_family(folder, semantics, table);
+  write_if_changed(folder + "/table.cpp",
+                   fmt::format(table_template, table.declarations, table.circuits, table.families));
 }
 
 }  // namespace

@@ -13,7 +13,7 @@ struct ShippedCircuit {
 
 std::span<const ShippedCircuit> shipped_circuits();
 
-// DavinciOO with its sizes left open, and all else constant.
+// DavinciOO under one semantics, with its sizes left open, and all else constant.
 struct ShippedFamily {
   struct Fact {
     std::size_t block;
@@ -26,6 +26,6 @@ struct ShippedFamily {
   MakeCircuit make;
 };
 
-ShippedFamily shipped_family();
+std::span<const ShippedFamily> shipped_families();
 
 }  // namespace gfsim

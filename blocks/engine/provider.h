@@ -13,38 +13,39 @@ class Engine final : public Block {
   // Only lanes that can move are visited. A lane stays marked while its input holds a token.
   void work(Turn& now) {
     std::size_t completed = 0;
-    marked_.for_each_word([&](std::size_t word, Word& marks) {
-      Bank& bank = banks_[word];
-      bank.ringing |= std::exchange(bank.alarms[now % Bank::ticks], 0);
-      while (bank.ringing != 0 && finish(now, word, completed)) bank.ringing &= bank.ringing - 1;
-      for_each_bit(marks & ~bank.busy, [&](std::size_t bit) {
-        const auto in = in_[word * 64 + bit];
+    marked_.for_each_bank([&](std::size_t bank, Word& marks) {
+      Lanes& lanes = banks_[bank];
+      lanes.ringing |= std::exchange(lanes.alarm_at(now), 0);
+      while (lanes.ringing != 0 && finish(now, bank, completed)) lanes.ringing &= lanes.ringing - 1;
+      for_each_bit(marks & ~lanes.busy, [&](std::size_t bit) {
+        const auto in = in_[bank * 64 + bit];
         if (!in.can_pop(now)) return;
-        start(now, word, bit, in.pop(now));
+        start(now, bank, bit, in.pop(now));
         marks ^= Word{in.empty()} << bit;
       });
     });
   }
 
  private:
-  struct Lane {
+  struct Job {
     Token* token = nullptr;
     Time end = 0;
   };
-  // A bit for each of 64 lanes. An alarm may ring a whole number of turns early, and is then set again.
-  struct Bank {
-    static constexpr Time ticks = 64;
+  // A bit for each lane of a bank. An alarm may ring a whole number of turns early, and is then set again.
+  struct Lanes {
+    Word& alarm_at(Time time) { return alarms[time % alarms.size()]; }
+
     Word busy = 0, ringing = 0;
-    std::array<Word, ticks> alarms{};
+    std::array<Word, 64> alarms{};
   };
 
-  // Attends to the first alarm that is ringing. Returns false if it has to ring on.
-  bool finish(Turn& now, std::size_t word, std::size_t& completed) {
-    Bank& bank = banks_[word];
-    const std::size_t bit = lowest_bit(bank.ringing), index = word * 64 + bit;
-    const Lane& lane = lanes_[index];
-    if (lane.end > now) [[unlikely]] {
-      bank.alarms[lane.end % Bank::ticks] |= Word{1} << bit;
+  // Attends to the bank's first alarm that is ringing. Returns false if it has to ring on.
+  bool finish(Turn& now, std::size_t bank, std::size_t& completed) {
+    Lanes& lanes = banks_[bank];
+    const std::size_t bit = lowest_bit(lanes.ringing), lane = bank * 64 + bit;
+    const Job& job = jobs_[lane];
+    if (job.end > now) [[unlikely]] {
+      lanes.alarm_at(job.end) |= Word{1} << bit;
       return true;
     }
     if (completed == out_.rate) [[unlikely]] {
@@ -52,20 +53,20 @@ class Engine final : public Block {
       return false;
     }
     if (!out_->can_push(now)) return false;
-    bank.busy ^= Word{1} << bit;
-    out_->push(now, lane.token);
-    busy_[index].leave(now);
+    lanes.busy ^= Word{1} << bit;
+    out_->push(now, job.token);
+    busy_[lane].leave(now);
     ++completed;
     return true;
   }
 
-  void start(Turn& now, std::size_t word, std::size_t bit, Token* token) {
+  void start(Turn& now, std::size_t bank, std::size_t bit, Token* token) {
     const Time end = now + memo_.get(token, [this, token] { return price_of(token); });
-    lanes_[word * 64 + bit] = {token, end};
-    banks_[word].busy |= Word{1} << bit;
-    banks_[word].alarms[end % Bank::ticks] |= Word{1} << bit;
+    jobs_[bank * 64 + bit] = {token, end};
+    banks_[bank].busy |= Word{1} << bit;
+    banks_[bank].alarm_at(end) |= Word{1} << bit;
     wake_at(now, end);
-    busy_[word * 64 + bit].enter(now);
+    busy_[bank * 64 + bit].enter(now);
   }
 
   [[gnu::noinline]] Time price_of(const Token* token) {
@@ -81,8 +82,8 @@ class Engine final : public Block {
   Gauge* busy_ = site.gauges("busy");
 
   PriceMemo memo_{site.expression("price")};
-  PerElement<B, "in", Lane> lanes_{site};
-  PerElement<B, "in", Bank, 64> banks_{site};
+  PerElement<B, "in", Job> jobs_{site};
+  PerElement<B, "in", Lanes, ".banks"> banks_{site};
 };
 
 }  // namespace gfsim::providers

@@ -80,14 +80,10 @@ class Issue final : public Block {
     token->pending = 0;
     needs_.for_each(
         token, [&](Word tag, std::size_t) { board_.await(tag & tag_mask(), tag_generation(tag), token); });
-    for (std::size_t base = 0; base < after_.count; base += 64) {
-      const Word distances =
-          token->words()[(after_.offset + base) / 64] >> (after_.offset % 64) & low_bits(after_.count - base);
-      for_each_bit(distances, [&](std::size_t bit) {
-        const Word producer = ticket_.get(token) - (base + bit + 1);
-        board_.await(ticket_id(producer), ticket_generation(producer), token);
-      });
-    }
+    after_.for_each_one(token, [&](std::size_t back) {
+      const Word producer = ticket_.get(token) - (back + 1);
+      board_.await(ticket_id(producer), ticket_generation(producer), token);
+    });
     if (token->pending == 0) lane.ready.push(token);
     ++lane.in_window;
     lane.window->enter(now);
@@ -130,7 +126,7 @@ class Issue final : public Block {
   Bits<B, "after"> after_{site};
   Bits<B, "ticket"> ticket_{site};
 
-  std::vector<Lane> lanes_ = std::vector<Lane>(in_.count);
+  PerElement<B, "in", Lane> lanes_{site};
   Scoreboard board_{ticket_id(~Word{0}) + 1};
 };
 

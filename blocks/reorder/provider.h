@@ -13,24 +13,21 @@ class Reorder final : public Block {
     for (std::size_t n = 0; n < done_.rate && done_->can_pop(now); ++n) finish(now, done_->pop(now));
     if (state_of(oldest_) != unfinished) retire(now);
     allocate(now);
-    std::size_t sent = 0;
-    for (; sent < allocated_.rate && !unsent_.empty() && allocated_->can_push(now); ++sent) {
-      allocated_->push(now, unsent_.pop());
-    }
+    const bool has_unsent = send(now);
     if (hold_.connected && told_full_ != full()) tell_source(now);
-    now.again(done_->can_pop(now) || (!full() && in_->can_pop(now)) ||
-              (sent == allocated_.rate && !unsent_.empty()));
+    now.again(has_unsent || done_->can_pop(now) || (!full() && in_->can_pop(now)));
   }
 
  private:
   enum State : std::uint8_t { unfinished, finished, faulted };
 
-  State& state_of(Word ticket) { return states_[ticket & (ticket_.mask() >> 2)]; }
-  bool full() const { return free_ == 0; }
+  Word entry_mask() const { return ticket_.mask() >> 2; }
+  State& state_of(Word ticket) { return states_[ticket & entry_mask()]; }
+  bool full() const { return next_ == limit_; }
 
   void finish(Time now, Token* token) {
     const Word ticket = ticket_.get(token);
-    const bool was_sent = ((ticket - oldest_) & ticket_.mask()) < next_ - unsent_.size() - oldest_;
+    const bool was_sent = ((ticket - oldest_) & ticket_.mask()) < next_sent_ - oldest_;
     if (!was_sent || state_of(ticket) != unfinished)
       refuse(now, "a completion of a ticket that is not out", ticket);
     state_of(ticket) = fault_.get(token) != 0 ? faulted : finished;
@@ -40,33 +37,42 @@ class Reorder final : public Block {
   void retire(Turn& now) {
     if (!retired_->can_push(now) || (released_.connected && !released_->can_push(now))) return;
     Token* run = tokens.make(retired_.words);
-    first_.set(run, oldest_ & ticket_.mask());
+    first_.fill(run, oldest_ & ticket_.mask());
     std::size_t count = 0;
-    for (State state{}; (state = std::exchange(state_of(oldest_ + count), unfinished)) != unfinished;
-         ++count) {
-      if (state == faulted) faults_.set(run, 1, count);
-    }
+    do {
+      if (std::exchange(state_of(oldest_ + count), unfinished) == faulted) [[unlikely]] {
+        faults_.fill(run, 1, count);
+      }
+    } while (state_of(oldest_ + ++count) != unfinished);
     oldest_ += count;
-    free_ += count;
-    count_.set(run, count);
+    limit_ += count;
+    count_.fill(run, count);
     occupancy_.leave(now, count);
     if (released_.connected) released_->push(now, tokens.copy(run->words(), retired_.words));
     retired_->push(now, run);
   }
 
   void allocate(Turn& now) {
-    const std::size_t width = std::min<std::size_t>(alloc_width_, in_.rate);
-    const std::size_t most = std::min(width, free_);
-    std::size_t count = 0;
-    for (; count < most && in_->can_pop(now); ++count) {
+    if (full() || !in_->can_pop(now)) return;
+    const Word end = std::min(next_ + std::min<Word>(alloc_width_, in_.rate), limit_);
+    Word next = next_;
+    do {
       Token* token = in_->pop(now);
       if (allocated_.words > in_.words) token->words()[in_.words] = 0;
-      ticket_.set(token, next_++ & ticket_.mask());
-      unsent_.push(token);
+      ticket_.set(token, next & ticket_.mask());
+      unsent_[next & entry_mask()] = token;
+    } while (++next != end && in_->can_pop(now));
+    occupancy_.enter(now, next - std::exchange(next_, next));
+  }
+
+  // Returns whether the rate left some for the next cycle.
+  bool send(Turn& now) {
+    for (const Word end = next_sent_ + allocated_.rate; next_sent_ != next_; ++next_sent_) {
+      if (next_sent_ == end) return true;
+      if (!allocated_->can_push(now)) break;
+      allocated_->push(now, unsent_[next_sent_ & entry_mask()]);
     }
-    if (count == 0) return;
-    free_ -= count;
-    occupancy_.enter(now, count);
+    return false;
   }
 
   void tell_source(Turn& now) {
@@ -92,10 +98,10 @@ class Reorder final : public Block {
   Bits<B, "faults"> faults_{site};
   Gauge& occupancy_ = *site.gauges("entries");
 
-  Zeroed<State> states_{(ticket_.mask() >> 2) + 1};
-  TokenList unsent_;
-  std::uint64_t oldest_ = 0, next_ = 0;
-  std::size_t free_ = entries_;
+  Zeroed<State> states_{entry_mask() + 1};
+  Zeroed<Token*> unsent_{entry_mask() + 1};
+  // Tickets that have not wrapped, in rising order. Allocation stops at the limit.
+  Word oldest_ = 0, next_sent_ = 0, next_ = 0, limit_ = entries_;
   bool told_full_ = false;
 };
 

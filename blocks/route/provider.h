@@ -17,7 +17,7 @@ class Route final : public Block {
 
   void work(Turn& now) {
     if (stalled_ != nullptr) catch_up(now);
-    for (std::size_t n = 0; n < width(); ++n) {
+    for (std::size_t n = width(); n > 0; --n) {
       if (!in_->can_pop(now)) return;
       const Word choice = by_.get(in_->front());
       if (choice >= group_count_) refuse(now, "a token for an output that does not exist", choice);

@@ -60,19 +60,19 @@ TEST_CASE("the shipped configs are specialized, at any price, with no compiler o
   CHECK_FALSE(std::filesystem::exists(cache.path("cache")));
 }
 
-TEST_CASE("the shipped family takes DavinciOO at any size, and equals the form that runs any graph") {
-  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+TEST_CASE("the shipped families take DavinciOO at any usual size, and equal the form that runs any graph") {
+  for (std::uint64_t seed = 0; seed < 24; ++seed) {
     CAPTURE(seed);
-    davinci::Config config = random_config(seed).with("model.semantics=standard");
+    davinci::Config config = random_config(seed).with(seed < 12 ? "model.semantics=standard" : "model.semantics=frozen");
     config.set(davinci::Key::tile_tags, std::array{128, 1000, 32767}[seed % 3]);
-    if (seed % 4 == 0) config.set("vec.count=70").set("rob.entries=300");
+    if (seed % 4 == 0) config.set("vec.count=40").set("rob.entries=300");
     CHECK(in_shipped_family(*davinci::elaborate(config)));
     check_same_as_prebuilt(config, random_trace(seed / 3, 300), "prebuilt");
   }
 }
 
-TEST_CASE("the shipped family takes no graph that differs from it in more than sizes") {
-  for (const char* setting : {"model.semantics=frozen", "rename.tile_tags=127", "rename.tile_tags=32768"}) {
+TEST_CASE("the shipped families take no graph that differs from them in more than sizes") {
+  for (const char* setting : {"vec.count=62", "rename.tile_tags=127", "rename.tile_tags=32768"}) {
     CHECK_FALSE(in_shipped_family(*davinci::elaborate(davinci::Config().with(setting))));
   }
   CHECK_FALSE(in_shipped_family(*scaler_graph()));

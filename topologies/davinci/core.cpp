@@ -76,11 +76,14 @@ void Core::feed(const CoreProgram& code) {
 [[gnu::flatten]] const std::uint32_t* Core::append(std::span<const Instruction> instructions,
                                                    const std::uint32_t* operands) {
   std::uint64_t position = result_.records;
+  const bool listened_to = !design_.options.listeners.empty();
   for (const Instruction& instruction : instructions) {
-    Executed& executed = slot(position);
-    executed.sequence = instruction.sequence;
-    executed.opcode = instruction.opcode;
-    executed.lane = 0;
+    if (listened_to || instruction.fault) {
+      Executed& executed = slot(position);
+      executed.sequence = instruction.sequence;
+      executed.opcode = instruction.opcode;
+      executed.lane = 0;
+    }
     operands = design_.token.pack(instruction, operands, position++, feed_.append());
   }
   result_.records = position;
