@@ -28,4 +28,6 @@ function(gfsim_layer name)
   list(TRANSFORM arg_PRIVATE REPLACE "^Boost::headers$" "$<BUILD_INTERFACE:Boost::headers>")
   target_link_libraries(gfsim_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
   gfsim_warnings(gfsim_${name})
+  # Pairing up scalar operations stalls on the stores just before them, and only slows this code down.
+  target_compile_options(gfsim_${name} PRIVATE -fno-tree-slp-vectorize)
 endfunction()

@@ -15,7 +15,7 @@ Range range_of(const Tile& tile) {
   return {tile.address, tile.address + std::min(extent, ~tile.address)};
 }
 
-bool has_on_chip_address(const Operation& operation) {
+[[gnu::noinline]] bool has_on_chip_address(const Operation& operation) {
   for (const Tile* tile : operation.inputs)
     if (tile->address != 0 && input_memory(operation, *tile) != Memory::global) return true;
   for (const Tile* tile : operation.outputs)
@@ -23,7 +23,7 @@ bool has_on_chip_address(const Operation& operation) {
   return false;
 }
 
-bool has_unlike_inputs_in_one_memory(const Operation& operation) {
+[[gnu::noinline]] bool has_unlike_inputs_in_one_memory(const Operation& operation) {
   for (std::size_t i = 1; i < operation.inputs.size(); ++i) {
     const Tile& tile = *operation.inputs[i];
     const Memory memory = input_memory(operation, tile);
@@ -40,33 +40,26 @@ bool has_unlike_inputs_in_one_memory(const Operation& operation) {
 
 }  // namespace
 
-bool reads_first_output(const Operation& operation) {
-  switch (operation.opcode) {
-    case Opcode::TMATMUL_ACC:
-    case Opcode::TGEMV_ACC:
-      return operation.inputs.size() < 3;
-    case Opcode::TMATMUL_MX_ACC:
-      return operation.inputs.size() < 5;
-    case Opcode::TAXPY:
-    case Opcode::TINSERT:
-    case Opcode::TINSERT_FP:
-    case Opcode::TPOP:
-      return true;
-    default:
-      return false;
-  }
-}
-
 struct DataFlow::State {
   State(Semantics semantics, std::uint32_t horizon)
       : semantics(semantics), horizon(std::max(horizon, 1U)), position(horizon) {}
 
   // A write's stamp is its instruction's position, and below that its place among the outputs.
   WriteStamp stamp_of(std::size_t output) const { return position * max_outputs + output; }
-  WriteStamp expired() const { return (position - horizon + 1) * max_outputs - 1; }
+  std::uint32_t distance_to(WriteStamp stamp) const {
+    return static_cast<std::uint32_t>(position - stamp / max_outputs);
+  }
 
-  void add_producer(std::vector<std::uint32_t>& producers, WriteStamp stamp) const {
-    if (stamp > expired()) producers.push_back(static_cast<std::uint32_t>(position - stamp / max_outputs));
+  void start_record() {
+    flow.reads = flow.writes = 0;
+    flow.keyed_inputs = flow.keyed_outputs = 0;
+    flow.other_producers.clear();
+    tagged_count = 0;
+    expired = (++position - horizon + 1) * max_outputs - 1;
+  }
+
+  void add_other_producer(WriteStamp stamp) {
+    if (stamp > expired) flow.other_producers.push_back(distance_to(stamp));
   }
 
   const KeyTable::Key& read_key(Memory memory, std::uint64_t address, std::uint16_t input_bit) {
@@ -74,7 +67,8 @@ struct DataFlow::State {
     if (key.number != 0) {
       flow.read_keys[flow.reads++] = key.number;
       flow.keyed_inputs |= input_bit;
-      add_producer(flow.tagged_producers, key.latest.stamp);
+      tagged_producers[tagged_count] = distance_to(key.latest.stamp);
+      tagged_count += key.latest.stamp > expired ? 1 : 0;
     }
     return key;
   }
@@ -86,11 +80,12 @@ struct DataFlow::State {
 
   // Adds the producers of `range` other than `same_address`, the latest write that begins where it does.
   void read_nested(WriteLog& log, Range range, const RangeWrite& same_address) {
-    if (log.lies_apart(range) && (same_address.range.last >= range.last || same_address.stamp <= expired()))
+    if (log.lies_apart(range) && (same_address.range.last >= range.last || same_address.stamp <= expired))
       return;
-    log.find_nesting(range, expired(), nesting);
-    for (const RangeWrite& write : nesting)
-      if (write.stamp != same_address.stamp) add_producer(flow.other_producers, write.stamp);
+    const WriteStamp container = log.find_nesting(range, expired, inside);
+    for (const RangeWrite& write : inside)
+      if (write.stamp != same_address.stamp) add_other_producer(write.stamp);
+    if (container != same_address.stamp) add_other_producer(container);
   }
 
   void read(Memory memory, Range range, std::uint16_t input_bit) {
@@ -98,8 +93,8 @@ struct DataFlow::State {
     if (!log.may_overlap(range)) return;
     if (memory != Memory::global)
       return read_nested(log, range, read_key(memory, range.first, input_bit).latest);
-    const RangeWrite same_address = log.youngest_at(range.first, expired());
-    add_producer(flow.other_producers, same_address.stamp);
+    const RangeWrite same_address = log.youngest_at(range.first, expired);
+    add_other_producer(same_address.stamp);
     read_nested(log, range, same_address);
   }
 
@@ -115,9 +110,9 @@ struct DataFlow::State {
       const Range range = range_of(*operation.outputs[i]);
       if (i == 0 && reads_first_output(operation)) read(memory, range, 0);
       if (memory != Memory::global) write_key(memory, range, i);
-      logs[static_cast<std::size_t>(memory)].add({range, stamp_of(i)}, expired());
+      logs[static_cast<std::size_t>(memory)].add({range, stamp_of(i)}, expired);
     }
-    if (operation.opcode == Opcode::TPOP && flow.writes > 0) add_producer(flow.other_producers, last_push);
+    if (operation.opcode == Opcode::TPOP && flow.writes > 0) add_other_producer(last_push);
     if (operation.opcode == Opcode::TPUSH) last_push = stamp_of(0);
   }
 
@@ -144,11 +139,13 @@ struct DataFlow::State {
   std::uint32_t horizon;
   std::uint64_t position;  // starts at the horizon, so that stamp 0 has always expired
   bool saw_address = false, saw_collision = false;
-  WriteStamp last_push = 0;
+  WriteStamp expired = 0, last_push = 0;
   Flow flow;
+  std::array<std::uint32_t, max_inputs> tagged_producers{};
+  std::size_t tagged_count = 0;
   KeyTable keys;
   std::array<WriteLog, memory_count> logs;
-  std::vector<RangeWrite> nesting;  // scratch
+  std::vector<RangeWrite> inside;  // scratch
 };
 
 DataFlow::DataFlow(Semantics semantics, std::uint32_t horizon)
@@ -159,12 +156,7 @@ DataFlow::~DataFlow() = default;
 [[gnu::flatten]] const Flow& DataFlow::next(const Record& record) {
   State& state = *state_;
   Flow& flow = state.flow;
-  flow.reads = flow.writes = 0;
-  flow.keyed_inputs = flow.keyed_outputs = 0;
-  flow.tagged_producers.clear();
-  flow.other_producers.clear();
-  ++state.position;
-
+  state.start_record();
   if (!state.saw_address) state.watch_addresses(*record.operation);
   if (state.semantics == Semantics::standard)
     state.follow_standard(*record.operation);
@@ -173,6 +165,7 @@ DataFlow::~DataFlow() = default;
   if (record.annotations != nullptr)
     for (const std::uint64_t distance : record.annotations->dependencies)
       if (distance < state.horizon) flow.other_producers.push_back(static_cast<std::uint32_t>(distance));
+  flow.tagged_producers = {state.tagged_producers.data(), state.tagged_count};
   return flow;
 }
 

@@ -11,7 +11,18 @@
 namespace gfsim::pto {
 
 // Whether the instruction reads its first output as well as writing it, under standard semantics.
-bool reads_first_output(const Operation& operation);
+inline bool reads_first_output(const Operation& operation) {
+  static constexpr auto with_fewer_inputs_than = [] {
+    using enum Opcode;
+    std::array<std::uint8_t, opcodes.size()> limits{};
+    const auto limit = [&](Opcode opcode) -> auto& { return limits[static_cast<std::size_t>(opcode)]; };
+    limit(TMATMUL_ACC) = limit(TGEMV_ACC) = 3;
+    limit(TMATMUL_MX_ACC) = 5;
+    limit(TAXPY) = limit(TINSERT) = limit(TINSERT_FP) = limit(TPOP) = UINT8_MAX;
+    return limits;
+  }();
+  return operation.inputs.size() < with_fewer_inputs_than[static_cast<std::size_t>(operation.opcode)];
+}
 
 // Keys are numbered from 1 in the order of their first write. Distances count back in program order.
 struct Flow {
@@ -21,7 +32,7 @@ struct Flow {
   std::uint8_t reads = 0, writes = 0;
   std::uint16_t keyed_inputs = 0, keyed_outputs = 0;  // bit i: operand i is in the list above
   // Distances, unordered and perhaps repeated, to the latest writers of the keys read...
-  std::vector<std::uint32_t> tagged_producers;
+  std::span<const std::uint32_t> tagged_producers;
   // ...and to the producers that tags do not cover: nested ranges, Global, TPUSH, explicit dependencies.
   std::vector<std::uint32_t> other_producers;
 };

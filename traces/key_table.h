@@ -24,7 +24,7 @@ class KeyTable {
 
   // Returns the key's number.
   std::uint32_t write(Memory memory, const RangeWrite& write) {
-    if (used_ >= slots_.size() / 2) grow();
+    if (used_ > mask_ / 2) grow();
     Key& key = slot(memory, write.range.first);
     key = {write, key.number != 0 ? key.number : ++used_, memory};
     return key.number;
@@ -40,17 +40,19 @@ class KeyTable {
     std::uint64_t hash = (address - page * page_bytes + static_cast<std::uint64_t>(memory)) * mix_step;
     hash = (hash ^ (hash >> 32)) * mix_step;
     for (std::size_t at = (hash >> 32) + page;; at += nearby + 1) {
-      Key& key = slots_[at & (slots_.size() - 1)];
+      Key& key = slots_[at & mask_];
       if ((key.latest.range.first == address && key.memory == memory) || key.number == 0) return key;
     }
   }
 
-  void grow() {
-    for (const Key& key : std::exchange(slots_, std::vector<Key>(4 * slots_.size())))
+  [[gnu::noinline]] void grow() {
+    mask_ = 4 * slots_.size() - 1;
+    for (const Key& key : std::exchange(slots_, std::vector<Key>(mask_ + 1)))
       if (key.number != 0) slot(key.memory, key.latest.range.first) = key;
   }
 
-  std::vector<Key> slots_ = std::vector<Key>(4);
+  std::size_t mask_ = 3;
+  std::vector<Key> slots_ = std::vector<Key>(mask_ + 1);
   std::uint32_t used_ = 0;
 };
 

@@ -27,7 +27,7 @@ constexpr bool is_store(Opcode opcode) { return opcode == Opcode::TSTORE || opco
 
 constexpr Memory infer_memory(const Tile& tile, bool outside_chip, bool feeds_cube) {
   if (tile.type != TileType::absent) return named_memory(tile);
-  const LayoutTraits layout = tile.traits;
+  const LayoutTraits& layout = tile.traits;
   if (outside_chip || (tile.shape.size() == 5 && (layout.nd_or_dn || layout.nz))) return Memory::global;
   if (tile.address >> 32 != 0) return Memory::host;
   if (layout.fractal_1024) return Memory::acc;

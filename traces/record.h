@@ -1,6 +1,7 @@
 // One record of a PTO instruction trace, whichever format it came from.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -46,34 +47,20 @@ enum class DType : std::uint8_t {
   uint64
 };
 
-// The reference takes every dtype that it does not know as 32 bits.
+struct DTypeBits {
+  DType dtype;
+  std::uint8_t standard, frozen;  // the reference takes every dtype that it does not know as 32 bits
+};
+inline constexpr auto dtype_bits = std::to_array<DTypeBits>({{DType::unknown, 32, 32},
+ {DType::boolean, 8, 8}, {DType::float4, 4, 4}, {DType::float8, 8, 8}, {DType::float16, 16, 16},
+ {DType::bfloat16, 16, 16}, {DType::float32, 32, 32}, {DType::float64, 64, 32}, {DType::int4, 4, 32},
+ {DType::int8, 8, 8}, {DType::int16, 16, 32}, {DType::int32, 32, 32}, {DType::int64, 64, 64},
+ {DType::uint8, 8, 32}, {DType::uint16, 16, 32}, {DType::uint32, 32, 32}, {DType::uint64, 64, 64}});
+static_assert(std::ranges::is_sorted(dtype_bits, {}, &DTypeBits::dtype));
+
 constexpr unsigned bits_of(DType dtype, Semantics semantics) {
-  const bool frozen = semantics == Semantics::frozen;
-  switch (dtype) {
-    case DType::float4:
-      return 4;
-    case DType::boolean:
-    case DType::int8:
-    case DType::float8:
-      return 8;
-    case DType::float16:
-    case DType::bfloat16:
-      return 16;
-    case DType::int64:
-    case DType::uint64:
-      return 64;
-    case DType::int4:
-      return frozen ? 32 : 4;
-    case DType::uint8:
-      return frozen ? 32 : 8;
-    case DType::int16:
-    case DType::uint16:
-      return frozen ? 32 : 16;
-    case DType::float64:
-      return frozen ? 32 : 64;
-    default:
-      return 32;
-  }
+  const DTypeBits& bits = dtype_bits[static_cast<std::size_t>(dtype)];
+  return semantics == Semantics::frozen ? bits.frozen : bits.standard;
 }
 
 enum class TileType : std::uint8_t {
@@ -93,11 +80,11 @@ enum class TileType : std::uint8_t {
 
 // What the model asks of a layout string.
 struct LayoutTraits {
-  bool absent : 1 = false;
-  bool nd_or_dn : 1 = false;
-  bool nz : 1 = false;
-  bool fractal_1024 : 1 = false;
-  bool inner_row_major : 1 = false;
+  bool absent = false;
+  bool nd_or_dn = false;
+  bool nz = false;
+  bool fractal_1024 = false;
+  bool inner_row_major = false;
 };
 
 struct Tile {

@@ -3,9 +3,9 @@
 namespace gfsim::pto {
 namespace {
 
-constexpr std::size_t longest_scan = 64;
+constexpr std::ptrdiff_t longest_scan = 64;
 
-void drop_replaced(std::vector<RangeWrite>& writes) {
+[[gnu::noinline]] void drop_replaced(std::vector<RangeWrite>& writes) {
   std::ranges::sort(writes, [](const RangeWrite& a, const RangeWrite& b) {
     return a.range != b.range ? a.range < b.range : a.stamp > b.stamp;
   });
@@ -18,32 +18,33 @@ void drop_replaced(std::vector<RangeWrite>& writes) {
 // over; if not, every write that it did not see is in the tree.
 template <class Visit>
 bool WriteLog::scan(WriteStamp expired, Visit visit) {
-  const std::size_t end = writes_.size() - std::min(writes_.size() - indexed_, longest_scan);
-  for (std::size_t i = writes_.size(); i-- > end;)
-    if (writes_[i].stamp <= expired || visit(writes_[i])) return true;
-  if (end == 0 || writes_[end - 1].stamp <= expired) return true;
-  if (end > indexed_) index_all(expired);
+  const auto unindexed = writes_.begin() + static_cast<std::ptrdiff_t>(indexed_);
+  const auto end = writes_.end() - std::min(writes_.end() - unindexed, longest_scan);
+  for (auto write = writes_.end(); write != end;)
+    if ((--write)->stamp <= expired || visit(*write)) return true;
+  if (end == writes_.begin() || end[-1].stamp <= expired) return true;
+  if (end != unindexed) index_all(expired);
   return false;
 }
 
-void WriteLog::find_nesting(Range read, WriteStamp expired, std::vector<RangeWrite>& found) {
-  found.clear();
+WriteStamp WriteLog::find_nesting(Range read, WriteStamp expired, std::vector<RangeWrite>& inside) {
+  inside.clear();
   WriteStamp container = expired;
   const bool over = scan(expired, [&](const RangeWrite& write) {
     if (write.range.first > read.last || write.range.last < read.first) return false;
     if (write.range.contains(read))
       container = write.stamp;
     else if (read.contains(write.range))
-      found.push_back(write);
+      inside.push_back(write);
     return container != expired;
   });
-  const std::size_t scanned = found.size();
+  const bool scan_found_some = !inside.empty();
   if (!over) {
     container = tree_.youngest_containing(read, expired);
-    tree_.find_inside(read, container, found);
+    tree_.find_inside(read, container, inside);
   }
-  if (scanned > 0 && found.size() > 1) drop_replaced(found);
-  if (container != expired) found.push_back({read, container});
+  if (scan_found_some && inside.size() > 1) drop_replaced(inside);
+  return container;
 }
 
 RangeWrite WriteLog::youngest_at(std::uint64_t address, WriteStamp expired) {
@@ -56,7 +57,7 @@ RangeWrite WriteLog::youngest_at(std::uint64_t address, WriteStamp expired) {
   return youngest;
 }
 
-void WriteLog::index_all(WriteStamp expired) {
+[[gnu::noinline]] void WriteLog::index_all(WriteStamp expired) {
   // Starting afresh when most of the tree has expired costs less than deleting from it.
   if (tree_.size() > 2 * writes_.size()) {
     tree_.clear();
@@ -66,11 +67,11 @@ void WriteLog::index_all(WriteStamp expired) {
     if (writes_[indexed_].stamp > expired) tree_.insert(writes_[indexed_]);
 }
 
-void WriteLog::make_room(WriteStamp expired) {
+[[gnu::noinline]] void WriteLog::make_room(WriteStamp expired) {
   const auto live = std::ranges::upper_bound(writes_, expired, {}, &RangeWrite::stamp);
   indexed_ -= std::min(indexed_, static_cast<std::size_t>(live - writes_.begin()));
   writes_.erase(writes_.begin(), live);
-  writes_.reserve(std::max<std::size_t>(2 * writes_.size(), 8));
+  writes_.reserve(std::max<std::size_t>(2 * writes_.size(), std::min<std::size_t>(2 * writes_.capacity() + 8, 64)));
 }
 
 }  // namespace gfsim::pto

@@ -28,9 +28,9 @@ class WriteLog {
   }
   bool may_overlap(Range range) const { return range.first <= hull_.last && hull_.first <= range.last; }
 
-  // Replaces `found` with the youngest write that contains `read` and the younger ones inside it, leaving
-  // out those that a write of the identical range replaced. Only their stamps are of use.
-  void find_nesting(Range read, WriteStamp expired, std::vector<RangeWrite>& found);
+  // The stamp of the youngest write that contains `read`, or `expired`. Replaces `inside` with the younger
+  // writes inside `read`, leaving out those that a write of the identical range replaced.
+  WriteStamp find_nesting(Range read, WriteStamp expired, std::vector<RangeWrite>& inside);
   // The youngest write that begins at `address`, stamped `expired` if there is none. Its range may
   // be given too short.
   RangeWrite youngest_at(std::uint64_t address, WriteStamp expired);

@@ -26,4 +26,3 @@ add_custom_command(OUTPUT ${generated}
 target_sources(gfsim_backends PRIVATE ${generated} $<TARGET_OBJECTS:gfsim_generator>)
 # Each gives its own meaning to the same local names.
 set_source_files_properties(${generated} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(${generated} PROPERTIES COMPILE_OPTIONS $<TARGET_PROPERTY:gfsim_blocks,COMPILE_OPTIONS>)

@@ -34,7 +34,7 @@ bool measure_matrices(const pto::Operation& operation, Semantics semantics, Inst
   instruction.second_bytes = bytes_at(inputs, b, semantics);
   if (b >= inputs.size() || inputs[a]->shape.size() < 2 || inputs[b]->shape.size() < 2) return true;
   instruction.a_type = inputs[a]->dtype;
-  const std::int64_t m = inputs[a]->shape[0], k = inputs[a]->shape[1], n = inputs[b]->shape[1];
+  const auto m = static_cast<std::uint64_t>(inputs[a]->shape[0]), k = static_cast<std::uint64_t>(inputs[a]->shape[1]), n = static_cast<std::uint64_t>(inputs[b]->shape[1]);
   if (m == 0 || k == 0 || n == 0) return true;
   std::uint64_t& macs = instruction.work;
   return !__builtin_mul_overflow(m, k, &macs) && !__builtin_mul_overflow(macs, n, &macs) &&
@@ -48,10 +48,12 @@ void measure_tiles(const pto::Operation& operation, Semantics semantics, Instruc
     instruction.first_bytes = instruction.second_bytes;
   }
   instruction.work = std::max(instruction.first_bytes, instruction.second_bytes);
-  for (const Tiles tiles : {operation.inputs, operation.outputs}) {
+  const auto widen_by = [&](Tiles tiles) {
     for (std::size_t i = 1; i < tiles.size(); ++i)
       instruction.work = std::max(instruction.work, tiles[i]->bytes(semantics));
-  }
+  };
+  widen_by(operation.inputs);
+  widen_by(operation.outputs);
 }
 
 void append_flow(const pto::Flow& flow, Instruction& instruction, std::vector<std::uint32_t>& operands) {
@@ -63,7 +65,7 @@ void append_flow(const pto::Flow& flow, Instruction& instruction, std::vector<st
   for (const std::uint32_t distance : flow.other_producers) operands.push_back(distance);
 }
 
-[[noreturn]] void refuse_product(const std::string& trace_name, const pto::Record& record) {
+[[noreturn, gnu::noinline]] void refuse_product(const std::string& trace_name, const pto::Record& record) {
   throw Error(trace_name, record.line,
               fmt::format("input_tiles: the price overflows: a product of these shapes takes 2^{} or more "
                           "multiply-accumulates",
@@ -89,7 +91,7 @@ void measure(const pto::Record& record, Semantics semantics, const std::string& 
 Decoder::Decoder(std::string trace_name, Semantics semantics, std::uint32_t horizon)
     : trace_name_(std::move(trace_name)), semantics_(semantics), horizon_(horizon) {}
 
-Decoder::Core& Decoder::core_in(Program& program, std::uint32_t block) {
+[[gnu::noinline]] Decoder::Core& Decoder::core_in(Program& program, std::uint32_t block) {
   auto found = cores_.find(block);
   if (found == cores_.end()) found = cores_.emplace(block, Core{pto::DataFlow(semantics_, horizon_)}).first;
   Core& core = found->second;
@@ -102,7 +104,7 @@ Decoder::Core& Decoder::core_in(Program& program, std::uint32_t block) {
   return core;
 }
 
-void Decoder::decode(std::span<const pto::Record> records, Program& program) {
+[[gnu::flatten]] void Decoder::decode(std::span<const pto::Record> records, Program& program) {
   program.semantics = semantics_;
   program.horizon = horizon_;
   for (auto record = records.begin(); record != records.end();) {
