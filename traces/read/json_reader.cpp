@@ -85,9 +85,8 @@ void JsonReader::read_records(std::vector<Record>& records) {
   }
 }
 
-// Cuts `text` to the record that it starts with.
-inline const DecodedRecord& JsonReader::recognize(std::string_view& text) {
-  if (const DecodedRecord* const expected = memo_.expect(text)) return *expected;
+// Cuts `text` to the record that it starts with, which is not the one that the memo expected.
+const DecodedRecord& JsonReader::recognize(std::string_view& text) {
   const bool has_known_parts = assembler_.take_apart(text);
   if (!has_known_parts || memo_.resting()) {
     memo_.pass();
@@ -105,9 +104,10 @@ inline const DecodedRecord& JsonReader::recognize(std::string_view& text) {
   return fresh_;
 }
 
-inline void JsonReader::read_record(Record& record) {
+[[gnu::always_inline]] inline void JsonReader::read_record(Record& record) {
   std::string_view text = cursor_.ahead();
-  const DecodedRecord& decoded = recognize(text);
+  const DecodedRecord* const expected = memo_.expect(text);
+  const DecodedRecord& decoded = expected != nullptr ? *expected : recognize(text);
   const auto block = static_cast<std::uint32_t>(decoded.block.value_or(0));
   const std::uint64_t position = records_of(block)++;
   record = {decoded.operation, decoded.annotations, decoded.sequence.value_or(position), cursor_.line(),

@@ -20,6 +20,7 @@ class LinesReader final : public JsonReader {
       if (next_item()) return true;
       expect_end();
     }
+    if (cursor_.skip_space() && cursor_.buffered().front() == '{') return true;
     // Files that were joined with `cat` may each have brought a byte-order mark.
     if (cursor_.accept('\xef') && !(cursor_.accept('\xbb') && cursor_.accept('\xbf'))) {
       cursor_.fail_expecting("a record");
