@@ -5,7 +5,7 @@ option(GFSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GFSIM_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(GFSIM_INSTALL "Add rules to install and package gfsim" ${PROJECT_IS_TOP_LEVEL})
 option(GFSIM_FUZZ "Build the libFuzzer programs; see the fuzz preset" OFF)
-option(GFSIM_QUICK_START "Link Debian's libarchive and libcrypto statically: loading them is a third of a short run" OFF)
+option(GFSIM_QUICK_START "Link Debian's decompressors and libcrypto statically: loading them is a third of a short run" OFF)
 option(GFSIM_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

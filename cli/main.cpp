@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <csignal>
 #include <map>
+#include <span>
 
 #include "cli/command.h"
 #include "support/error.h"
@@ -42,7 +43,7 @@ void keep_footers_whole(auto& formatter) {
 
 class CommandLine {
  public:
-  CommandLine() {
+  CommandLine(int argc, char** argv) : words_(argv, static_cast<std::size_t>(argc)) {
     keep_footers_whole(*app_.get_formatter());
     app_.set_version_flag("--version", "gfsim " + std::string(version()));
     app_.footer(
@@ -53,10 +54,10 @@ class CommandLine {
     for (const CommandInfo& info : commands()) add(info);
   }
 
-  Exit run(int argc, char** argv) {
-    if (argc > 1) refuse_unknown_command(argv[1]);
+  Exit run() {
+    if (words_.size() > 1) refuse_unknown_command(words_[1]);
     try {
-      app_.parse(argc, argv);
+      app_.parse(static_cast<int>(words_.size()), words_.data());
     } catch (const CLI::Success& request) {
       std::ostringstream text;
       app_.exit(request, text, text);
@@ -83,7 +84,10 @@ class CommandLine {
     app.footer("Example:\n  " + info.example)->require_subcommand(0, 1);
     if (!info.alias.empty()) app.alias(info.alias);
     by_name_[info.name] = &app;
-    for (const Option& option : (instances_[&app] = info.make())->options()) {
+    const std::unique_ptr<Command>& command = instances_[&app] = info.make();
+    // Binding the options of every command would take a tenth of a short run.
+    if (std::ranges::none_of(words_, [&](const char* word) { return app.check_name(word); })) return;
+    for (const Option& option : command->options()) {
       CLI::Option* bound = std::visit([&](auto* target) { return bind(app, option, target); }, option.target);
       bound->type_name(option.value_name)->required(option.required);
       if (!option.choices.empty()) bound->check(CLI::IsMember(option.choices));
@@ -112,6 +116,7 @@ class CommandLine {
                 "'?");
   }
 
+  std::span<char*> words_;
   CLI::App app_{"A queue-level hardware simulator: how many cycles, why, and does the RTL agree?", "gfsim"};
   std::map<std::string, CLI::App*> by_name_;
   std::map<const CLI::App*, std::unique_ptr<Command>> instances_;
@@ -125,7 +130,7 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
   try {
-    return static_cast<int>(gfsim::cli::CommandLine().run(argc, argv));
+    return static_cast<int>(gfsim::cli::CommandLine(argc, argv).run());
   } catch (const std::bad_alloc&) {
     std::fputs("gfsim: error: out of memory\n", stderr);
   } catch (const std::exception& error) {
