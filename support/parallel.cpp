@@ -1,22 +1,12 @@
 #include "support/parallel.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <atomic>
 #include <exception>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 namespace gfsim {
-
-unsigned usable_processors() {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0
-             ? CPU_COUNT(&allowed)
-             : std::max(std::thread::hardware_concurrency(), 1U);
-}
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& job, unsigned threads) {
   std::atomic<std::size_t> next = 0;
@@ -37,7 +27,7 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& job
   };
   {
     std::vector<std::jthread> helpers;
-    while (helpers.size() + 1 < std::min<std::size_t>(threads, count)) helpers.emplace_back(work);
+    while (helpers.size() + 1 < std::min<std::size_t>(threads, count)) helpers.push_back(start_thread(work));
     work();
   }
   if (failure) std::rethrow_exception(failure);

@@ -3,10 +3,9 @@
 #include <cstddef>
 #include <functional>
 
-namespace gfsim {
+#include "support/threads.h"
 
-// The processors that this process may use.
-unsigned usable_processors();
+namespace gfsim {
 
 // Calls job(0) to job(count - 1), starting them in order on up to `threads` threads, the caller's among
 // them. Once one throws no more are started, and the exception of the lowest is thrown here.

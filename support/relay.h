@@ -6,7 +6,8 @@
 #include <exception>
 #include <functional>
 #include <mutex>
-#include <thread>
+
+#include "support/threads.h"
 
 namespace gfsim {
 
@@ -25,7 +26,7 @@ class Relay {
   void send() {
     std::unique_lock lock(mutex_);
     // A job of one item is not worth a thread.
-    if (++sent_ == 2) worker_ = std::thread([this] { work(); });
+    if (++sent_ == 2) worker_ = start_thread([this] { work(); });
     changed_.notify_one();
     changed_.wait(lock, [&] { return sent_ - consumed_ < Items || failure_; });
     if (failure_) std::rethrow_exception(failure_);
@@ -75,7 +76,7 @@ class Relay {
   std::exception_ptr failure_;
   std::mutex mutex_;
   std::condition_variable changed_;
-  std::thread worker_;
+  std::jthread worker_;
 };
 
 }  // namespace gfsim

@@ -30,7 +30,7 @@ Programs decode_under(std::span<const pto::Semantics> semantics, pto::Reader& re
     }
     batches[slot].storage.reset();
   };
-  run_pipeline(batches.size(), read, {decode});
+  run_pipeline({.slots = batches.size(), .produce = read, .stages = {decode}});
   for (auto& [each, program] : programs) decoders.at(each).finish(program, reader.notes());
   return programs;
 }

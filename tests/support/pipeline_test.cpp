@@ -1,7 +1,9 @@
 #include "support/pipeline.h"
 
 #include <array>
+#include <future>
 #include <numeric>
+#include <set>
 
 #include "support/error.h"
 #include "tests/harness/catch.h"
@@ -14,11 +16,14 @@ TEST_CASE("a pipeline takes every item through every stage once, in order") {
   const std::size_t slots = GENERATE(1, 4);
   std::vector<int> items(slots), received, expected(static_cast<std::size_t>(count));
   int produced = 0;
-  run_pipeline(
-      slots, [&](std::size_t slot) { return (items[slot] = produced++) < count; },
-      {[&](std::size_t slot) { items[slot] += 7; },
-       [&](std::size_t slot) { received.push_back(items[slot]); }},
-      threads);
+  int increment = 0;
+  run_pipeline({.slots = slots,
+                .produce = [&](std::size_t slot) { return (items[slot] = produced++) < count; },
+                .stages = {[&](std::size_t slot) { items[slot] += increment; },
+                           [&](std::size_t slot) { received.push_back(items[slot]); }},
+                .prepare = [&] { increment = 7; },
+                .looks_short = GENERATE(false, true)},
+               threads);
   std::iota(expected.begin(), expected.end(), 7);
   CHECK(received == expected);
   CHECK(produced == count + 1);
@@ -45,8 +50,33 @@ TEST_CASE("a pipeline throws for its earliest item, having finished those before
     ++finished;
   };
   const unsigned threads = GENERATE(1, 3);
-  CHECK_THROWS_WITH(run_pipeline(items.size(), produce, {middle, last}, threads), message);
+  CHECK_THROWS_WITH(run_pipeline({items.size(), produce, {middle, last}}, threads), message);
   CHECK(finished == std::stoi(message));
+}
+
+TEST_CASE("a pipeline produces while it is prepared, and a failure to prepare comes before any other") {
+  std::promise<void> producing;
+  const std::future<void> produced = producing.get_future();
+  bool staged = false;
+  const auto produce = [&](std::size_t) -> bool {
+    producing.set_value();
+    throw Error("from producing");
+  };
+  const auto prepare = [&] {
+    REQUIRE(produced.wait_for(std::chrono::minutes(1)) == std::future_status::ready);
+    throw Error("from preparing");
+  };
+  const Pipeline pipeline{2, produce, {[&](std::size_t) { staged = true; }}, prepare, false};
+  CHECK_THROWS_WITH(run_pipeline(pipeline, 2), "from preparing");
+  CHECK_FALSE(staged);
+}
+
+TEST_CASE("a pipeline whose stages keep up uses few of its slots") {
+  std::set<std::size_t> used;
+  int produced = 0;
+  run_pipeline(
+      {8, [&](std::size_t) { return ++produced < 100; }, {[&](std::size_t slot) { used.insert(slot); }}}, 1);
+  CHECK(used == std::set<std::size_t>{0, 1});
 }
 
 }  // namespace gfsim::test

@@ -72,7 +72,7 @@ RunResult run(const Config& config, pto::Reader& reader, const RunOptions& optio
   Retirements latest;
   RunOptions keeping = options;
   if (!options.listeners.empty()) keeping.listeners = {&latest};
-  Chip chip(config, keeping);
+  std::optional<Chip> chip;
   Decoder decoder(reader.name(), config.semantics(), static_cast<std::uint32_t>(config[Key::rob_entries]));
   struct Slot {
     pto::Batch batch;
@@ -99,17 +99,21 @@ RunResult run(const Config& config, pto::Reader& reader, const RunOptions& optio
     slot.batch.storage.reset();
   };
   const auto simulate = [&](std::size_t index) {
-    for (const CoreProgram& code : slots[index].part.cores) chip.feed(code);
+    for (const CoreProgram& code : slots[index].part.cores) chip->feed(code);
     std::swap(latest, slots[index].retirements);
   };
   const auto tell_listeners = [&](std::size_t index) { slots[index].retirements.pass_on(options.listeners); };
   const auto do_chore = [&](std::size_t index) {
     if (const pto::Chore& chore = slots[index].chore; chore.work) chore.work(chore.text);
   };
-  run_pipeline(slots.size(), read, {decode, simulate, tell_listeners, do_chore});
+  run_pipeline({.slots = slots.size(),
+                .produce = read,
+                .stages = {decode, simulate, tell_listeners, do_chore},
+                .prepare = [&] { chip.emplace(config, keeping); },
+                .looks_short = reader.fraction_read() == 1});
   std::vector<std::string> notes = reader.notes();
   for (std::string& note : decoder.notes()) notes.push_back(std::move(note));
-  RunResult result = chip.finish(std::move(notes));
+  RunResult result = chip->finish(std::move(notes));
   latest.pass_on(options.listeners);
   return result;
 }
