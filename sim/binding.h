@@ -133,8 +133,8 @@ class Bits {
   Word mask_;
 };
 
-// An item for each port of a group, or each bank of ports, or each number of a list. They lie in place if their
-// count is known.
+// An item for each port of a group, or each bank of ports, or each number of a list. They lie in place if
+// their count is known.
 template <class B, Name name, class Item, Name counted_by = ".count">
 class PerElement {
  public:

@@ -71,7 +71,9 @@ class Kernel {
  private:
   static constexpr Time wheel_ticks = 64, slots = 64;
 
-  Time next_timer(Time now) const { return std::min(soon_ == 0 ? never : now + lowest_bit(soon_), first_far_); }
+  Time next_timer(Time now) const {
+    return std::min(soon_ == 0 ? never : now + lowest_bit(soon_), first_far_);
+  }
 
   // No timer is left before `later`, so after a whole turn the wheel is empty.
   Time skip(Time now, Time later) {

@@ -83,7 +83,8 @@ class Model final : public Machine {
     }
 
     void borrow(std::string_view group, SimQueue::End* ends) const override {
-      const bool pops = std::ranges::find(view_.node.spec->ports, group, &PortSpec::name)->direction == Direction::in;
+      const bool pops =
+          std::ranges::find(view_.node.spec->ports, group, &PortSpec::name)->direction == Direction::in;
       for (SimQueue* queue : queues(group)) queue->lend(pops ? Transfer::pop : Transfer::push, *ends++);
     }
 
@@ -150,7 +151,8 @@ std::vector<Wiring> wirings_of(const Graph& graph) {
     const Time latency = queue.shape.latency * queue.period, refill = queue.shape.refill ? 0 : queue.period;
     wirings.push_back({latency, refill, bit_if(latency == 0, queue.consumer),
                        bit_if(latency == 1, queue.consumer), bit_if(refill == 0, queue.producer),
-                       bit_if(refill == 1, queue.producer), queue.shape.depth, queue.shape.rate, queue.period, 0});
+                       bit_if(refill == 1, queue.producer), queue.shape.depth, queue.shape.rate, queue.period,
+                       0});
   }
   for (const BlockNode& block : graph.blocks) {
     for (const PortSpec& port : block.spec->ports) {

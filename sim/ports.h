@@ -16,7 +16,9 @@ consteval Wiring known_wiring(std::string_view group) {
 template <class B, Name name>
 class Port {
  public:
-  explicit Port(const Site& site) : connected(site), rate(site), words(site) { site.borrow(name.view(), &end_); }
+  explicit Port(const Site& site) : connected(site), rate(site), words(site) {
+    site.borrow(name.view(), &end_);
+  }
   Port(const Port&) = delete;
   auto operator->() { return QueueView<known_wiring<B>(name.view())>(end_); }
 

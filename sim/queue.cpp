@@ -10,8 +10,7 @@ Tap* keep_tap(std::vector<std::unique_ptr<Tap>>& owned, Function function) {
 
 }  // namespace
 
-SimQueue::SimQueue(const Wiring& wiring, Kernel& kernel, std::size_t producer_slot,
-                   std::size_t consumer_slot)
+SimQueue::SimQueue(const Wiring& wiring, Kernel& kernel, std::size_t producer_slot, std::size_t consumer_slot)
     : wiring_(wiring), kernel_(kernel), producer_slot_(producer_slot), slots_(wiring.depth) {
   for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].next = &slots_[(i + 1) % slots_.size()];
   // Setting the consumer's timer as a tap spares the other queues a test in each push.

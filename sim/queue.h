@@ -22,8 +22,7 @@ class SimQueue {
     SimQueue* queue = nullptr;
   };
 
-  SimQueue(const Wiring& wiring, Kernel& kernel, std::size_t producer_slot,
-           std::size_t consumer_slot);
+  SimQueue(const Wiring& wiring, Kernel& kernel, std::size_t producer_slot, std::size_t consumer_slot);
   SimQueue(const SimQueue&) = delete;
   SimQueue& operator=(const SimQueue&) = delete;
 

@@ -52,10 +52,22 @@ struct DTypeBits {
   std::uint8_t standard, frozen;  // the reference takes every dtype that it does not know as 32 bits
 };
 inline constexpr auto dtype_bits = std::to_array<DTypeBits>({{DType::unknown, 32, 32},
- {DType::boolean, 8, 8}, {DType::float4, 4, 4}, {DType::float8, 8, 8}, {DType::float16, 16, 16},
- {DType::bfloat16, 16, 16}, {DType::float32, 32, 32}, {DType::float64, 64, 32}, {DType::int4, 4, 32},
- {DType::int8, 8, 8}, {DType::int16, 16, 32}, {DType::int32, 32, 32}, {DType::int64, 64, 64},
- {DType::uint8, 8, 32}, {DType::uint16, 16, 32}, {DType::uint32, 32, 32}, {DType::uint64, 64, 64}});
+                                                             {DType::boolean, 8, 8},
+                                                             {DType::float4, 4, 4},
+                                                             {DType::float8, 8, 8},
+                                                             {DType::float16, 16, 16},
+                                                             {DType::bfloat16, 16, 16},
+                                                             {DType::float32, 32, 32},
+                                                             {DType::float64, 64, 32},
+                                                             {DType::int4, 4, 32},
+                                                             {DType::int8, 8, 8},
+                                                             {DType::int16, 16, 32},
+                                                             {DType::int32, 32, 32},
+                                                             {DType::int64, 64, 64},
+                                                             {DType::uint8, 8, 32},
+                                                             {DType::uint16, 16, 32},
+                                                             {DType::uint32, 32, 32},
+                                                             {DType::uint64, 64, 64}});
 static_assert(std::ranges::is_sorted(dtype_bits, {}, &DTypeBits::dtype));
 
 constexpr unsigned bits_of(DType dtype, Semantics semantics) {

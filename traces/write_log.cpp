@@ -71,7 +71,8 @@ RangeWrite WriteLog::youngest_at(std::uint64_t address, WriteStamp expired) {
   const auto live = std::ranges::upper_bound(writes_, expired, {}, &RangeWrite::stamp);
   indexed_ -= std::min(indexed_, static_cast<std::size_t>(live - writes_.begin()));
   writes_.erase(writes_.begin(), live);
-  writes_.reserve(std::max<std::size_t>(2 * writes_.size(), std::min<std::size_t>(2 * writes_.capacity() + 8, 64)));
+  writes_.reserve(
+      std::max<std::size_t>(2 * writes_.size(), std::min<std::size_t>(2 * writes_.capacity() + 8, 64)));
 }
 
 }  // namespace gfsim::pto

@@ -63,7 +63,8 @@ TEST_CASE("the shipped configs are specialized, at any price, with no compiler o
 TEST_CASE("the shipped families take DavinciOO at any usual size, and equal the form that runs any graph") {
   for (std::uint64_t seed = 0; seed < 24; ++seed) {
     CAPTURE(seed);
-    davinci::Config config = random_config(seed).with(seed < 12 ? "model.semantics=standard" : "model.semantics=frozen");
+    davinci::Config config =
+        random_config(seed).with(seed < 12 ? "model.semantics=standard" : "model.semantics=frozen");
     config.set(davinci::Key::tile_tags, std::array{128, 1000, 32767}[seed % 3]);
     if (seed % 4 == 0) config.set("vec.count=40").set("rob.entries=300");
     CHECK(in_shipped_family(*davinci::elaborate(config)));

@@ -34,7 +34,9 @@ bool measure_matrices(const pto::Operation& operation, Semantics semantics, Inst
   instruction.second_bytes = bytes_at(inputs, b, semantics);
   if (b >= inputs.size() || inputs[a]->shape.size() < 2 || inputs[b]->shape.size() < 2) return true;
   instruction.a_type = inputs[a]->dtype;
-  const auto m = static_cast<std::uint64_t>(inputs[a]->shape[0]), k = static_cast<std::uint64_t>(inputs[a]->shape[1]), n = static_cast<std::uint64_t>(inputs[b]->shape[1]);
+  const auto m = static_cast<std::uint64_t>(inputs[a]->shape[0]),
+             k = static_cast<std::uint64_t>(inputs[a]->shape[1]),
+             n = static_cast<std::uint64_t>(inputs[b]->shape[1]);
   if (m == 0 || k == 0 || n == 0) return true;
   std::uint64_t& macs = instruction.work;
   return !__builtin_mul_overflow(m, k, &macs) && !__builtin_mul_overflow(macs, n, &macs) &&

@@ -8,7 +8,7 @@ namespace gfsim::pto {
 namespace {
 
 static_assert(JsonCursor::padding >= simdjson::SIMDJSON_PADDING);
-constexpr std::size_t records_per_batch = 2048;
+constexpr std::size_t records_per_batch = 1024;
 constexpr std::size_t lasting_bytes = std::size_t{6} << 20;
 // What a batch brings stays in the processor's second-level cache.
 constexpr std::size_t passing_bytes = std::size_t{1} << 18, chore_bytes = 500'000;

@@ -63,6 +63,7 @@ inline bool RecordAssembler::take_operand(Gap gap, std::string_view& text) {
   text_ = text_before(text, rest);
   text.remove_suffix(text.size() - text_.size());
   trial_.count(true);
+  savings_ += lesson_price;
   return true;
 }
 
@@ -143,7 +144,8 @@ void RecordAssembler::learn(std::string_view text, const DecodedRecord& record, 
   if (frame_ != nullptr && proofs == 0) return;  // its parts are known, and it proves nothing new
   const bool resting = trial_.resting();
   trial_.count(false);
-  if (resting || text.size() > longest_assembled) return;
+  if (resting || text.size() > longest_assembled || ++savings_ < lesson_price) return;
+  savings_ = std::min(savings_, most_savings) - lesson_price;
   const auto gaps = finder_.find(text);
   if (!gaps) return;
   learn_operands(*gaps, *record.operation, proofs, arena);

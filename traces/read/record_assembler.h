@@ -72,7 +72,11 @@ class RecordAssembler {
   void learn_operands(const std::vector<FoundGap>& gaps, const Operation& operation, std::uint8_t proofs,
                       Arena& arena);
 
+  // Learning a record costs about what recognizing one saves, so successes pay for it; failures pay a little.
+  static constexpr std::size_t lesson_price = 16, most_savings = 1024 * lesson_price;
+
   GapFinder finder_;
+  std::size_t savings_ = 64 * lesson_price;
   Trial trial_{50, 4};
   TextTrie<Frame> frames_;
   TextTrie<Operand> tiles_, scalars_, idle_operands_;
