@@ -10,6 +10,7 @@
 #include "reports/regression_limit.h"
 #include "support/error.h"
 #include "support/output.h"
+#include "support/parallel.h"
 #include "support/text.h"
 
 namespace gfsim::cli {
@@ -34,7 +35,10 @@ class DiffCommand final : public Command {
     Outputs outputs(input_paths());
     OutputFile* summary = outputs.open(summary_path_);
     const ViewRequest request = view_options_.open(outputs);
-    std::array<std::future<RecordedRun>, 2> running = start_runs(request);
+    std::array<std::future<RecordedRun>, 2> running = plan_runs(request);
+    parallel_for(running.size(), [&](std::size_t side) {
+      if (running[side].valid()) running[side].wait();
+    });
     for (std::size_t side = 0; side < sides_.size(); ++side) {
       if (!running[side].valid()) continue;
       runs_[side] = running[side].get();
@@ -71,8 +75,8 @@ class DiffCommand final : public Command {
     return sides_[0].summary.empty() && sides_[0].trace.name == sides_[1].trace.name;
   }
 
-  // A thread for each side that is no summary.
-  std::array<std::future<RecordedRun>, 2> start_runs(const ViewRequest& request) {
+  // A run for each side that is no summary, which is done by the thread that waits for it.
+  std::array<std::future<RecordedRun>, 2> plan_runs(const ViewRequest& request) {
     std::array<std::future<RecordedRun>, 2> running;
     std::shared_future<std::shared_ptr<const pto::Trace>> trace;
     for (std::size_t side = 0; side < sides_.size(); ++side) {
@@ -83,7 +87,7 @@ class DiffCommand final : public Command {
       };
       if (side == 0 || !share_trace()) trace = std::async(std::launch::deferred, load);
       Views& views = views_[side].emplace(request);
-      running[side] = std::async(std::launch::async, [&views, config = input.config.load(), trace] {
+      running[side] = std::async(std::launch::deferred, [&views, config = input.config.load(), trace] {
         return views.record(config, trace.get(), {.backend = default_backend});
       });
     }

@@ -46,20 +46,17 @@ struct DataFlow::State {
 
   // A write's stamp is its instruction's position, and below that its place among the outputs.
   WriteStamp stamp_of(std::size_t output) const { return position * max_outputs + output; }
-  std::uint32_t distance_to(WriteStamp stamp) const {
-    return static_cast<std::uint32_t>(position - stamp / max_outputs);
-  }
 
   void start_record() {
     flow.reads = flow.writes = 0;
     flow.keyed_inputs = flow.keyed_outputs = 0;
     flow.other_producers.clear();
-    tagged_count = 0;
     expired = (++position - horizon + 1) * max_outputs - 1;
   }
 
   void add_other_producer(WriteStamp stamp) {
-    if (stamp > expired) flow.other_producers.push_back(distance_to(stamp));
+    if (stamp > expired)
+      flow.other_producers.push_back(static_cast<std::uint32_t>(position - stamp / max_outputs));
   }
 
   const KeyTable::Key& read_key(Memory memory, std::uint64_t address, std::uint16_t input_bit) {
@@ -67,8 +64,6 @@ struct DataFlow::State {
     if (key.number != 0) {
       flow.read_keys[flow.reads++] = key.number;
       flow.keyed_inputs |= input_bit;
-      tagged_producers[tagged_count] = distance_to(key.latest.stamp);
-      tagged_count += key.latest.stamp > expired ? 1 : 0;
     }
     return key;
   }
@@ -141,8 +136,6 @@ struct DataFlow::State {
   bool saw_address = false, saw_collision = false;
   WriteStamp expired = 0, last_push = 0;
   Flow flow;
-  std::array<std::uint32_t, max_inputs> tagged_producers{};
-  std::size_t tagged_count = 0;
   KeyTable keys;
   std::array<WriteLog, memory_count> logs;
   std::vector<RangeWrite> inside;  // scratch
@@ -165,7 +158,6 @@ DataFlow::~DataFlow() = default;
   if (record.annotations != nullptr)
     for (const std::uint64_t distance : record.annotations->dependencies)
       if (distance < state.horizon) flow.other_producers.push_back(static_cast<std::uint32_t>(distance));
-  flow.tagged_producers = {state.tagged_producers.data(), state.tagged_count};
   return flow;
 }
 

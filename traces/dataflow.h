@@ -31,9 +31,8 @@ struct Flow {
   std::array<std::uint32_t, max_outputs> write_keys{};  // tagged writes, in operand order
   std::uint8_t reads = 0, writes = 0;
   std::uint16_t keyed_inputs = 0, keyed_outputs = 0;  // bit i: operand i is in the list above
-  // Distances, unordered and perhaps repeated, to the latest writers of the keys read...
-  std::span<const std::uint32_t> tagged_producers;
-  // ...and to the producers that tags do not cover: nested ranges, Global, TPUSH, explicit dependencies.
+  // Distances, unordered and perhaps repeated, to the producers that tags do not cover: nested ranges,
+  // Global, TPUSH, explicit dependencies.
   std::vector<std::uint32_t> other_producers;
 };
 

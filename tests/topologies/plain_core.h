@@ -5,6 +5,7 @@
 #include <deque>
 #include <set>
 
+#include "tests/traces/followed_flow.h"
 #include "topologies/davinci/prices.h"
 #include "topologies/davinci/results.h"
 #include "topologies/davinci/topology.h"
@@ -17,11 +18,12 @@ class PlainCore {
       : config_(config), frozen_(config.semantics() == pto::Semantics::frozen) {
     const auto horizon = static_cast<std::uint32_t>(config[Key::rob_entries]);
     const davinci::Program program = davinci::decode(trace, config.semantics(), horizon);
-    pto::DataFlow flow(config.semantics(), horizon);
+    FollowedFlow flow(config.semantics(), horizon);
     for (const pto::Record& record : trace.blocks.at(0)) {
       const davinci::Instruction& decoded = program.cores[0].instructions[all_.size()];
       all_.push_back({.at = {.sequence = record.sequence, .opcode = decoded.opcode},
                       .flow = flow.next(record),
+                      .producers = flow.producers,
                       .price = davinci::price(config, decoded)});
     }
     for (const davinci::Lane& lane : davinci::lanes_of(config)) lanes_.push_back({lane});
@@ -53,6 +55,7 @@ class PlainCore {
   struct Inst {
     davinci::Executed at;
     pto::Flow flow;
+    std::set<std::uint32_t> producers;
     Word price;
     std::set<Word> awaited_tags, tags, displaced;
     bool broadcast = false, finished = false;
@@ -136,8 +139,7 @@ class PlainCore {
   bool is_ready(const Inst* inst) const {
     const auto broadcast = [&](std::uint32_t distance) { return (inst - distance)->broadcast; };
     return std::ranges::all_of(inst->flow.other_producers, broadcast) &&
-           (frozen_ ? inst->awaited_tags.empty()
-                    : std::ranges::all_of(inst->flow.tagged_producers, broadcast));
+           (frozen_ ? inst->awaited_tags.empty() : std::ranges::all_of(inst->producers, broadcast));
   }
 
   void issue(Lane& lane) {

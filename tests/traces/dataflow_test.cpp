@@ -7,6 +7,7 @@
 #include <set>
 
 #include "tests/harness/catch.h"
+#include "tests/traces/followed_flow.h"
 #include "traces/memory.h"
 
 namespace gfsim::pto {
@@ -36,18 +37,11 @@ Tile bytes_at(std::uint64_t address, std::uint64_t bytes, LayoutTraits traits = 
   return {.address = address, .elements = bytes, .dtype = DType::int8, .traits = traits};
 }
 
-Distances all_producers(const Flow& flow) {
-  Distances all(flow.tagged_producers.begin(), flow.tagged_producers.end());
-  all.insert(flow.other_producers.begin(), flow.other_producers.end());
-  return all;
-}
-
 Distances last_producers(const FlowProgram& program, Semantics semantics = Semantics::standard,
                          std::uint32_t horizon = 64) {
-  DataFlow flow(semantics, horizon);
-  Distances last;
-  for (const Record& record : program.records) last = all_producers(flow.next(record));
-  return last;
+  test::FollowedFlow flow(semantics, horizon);
+  for (const Record& record : program.records) flow.next(record);
+  return flow.producers;
 }
 
 // The rules word for word, with a list of every write ever made.
@@ -145,13 +139,13 @@ TEST_CASE("data flow agrees with a naive reading of the rules on random traces")
     fill_at_random(program, random);
     const Semantics semantics = seed % 7 == 6 ? Semantics::frozen : Semantics::standard;
     const std::uint32_t horizon = std::array{1U, 7U, 90U, 200U, 16384U}[seed % 5];
-    DataFlow fast(semantics, horizon);
+    test::FollowedFlow fast(semantics, horizon);
     NaiveFlow naive(semantics, horizon);
     std::size_t agreed = 0;
     for (const Record& record : program.records) {
       const Flow& flow = fast.next(record);
       const NaiveFlow::Expected expected = naive.next(*record.operation);
-      if (all_producers(flow) != expected.producers ||
+      if (fast.producers != expected.producers ||
           !std::ranges::equal(std::span(flow.read_keys).first(flow.reads), expected.read_keys) ||
           !std::ranges::equal(std::span(flow.write_keys).first(flow.writes), expected.write_keys))
         break;
@@ -236,11 +230,12 @@ TEST_CASE("addresses look unrecorded while all are 0 and unlike inputs share a m
 TEST_CASE("a far horizon over many distinct addresses finds each producer") {
   constexpr std::uint64_t stores = 50'000, lag = 8000;
   FlowProgram program;
-  DataFlow flow(Semantics::standard, 16384);
+  test::FollowedFlow flow(Semantics::standard, 16384);
   std::uint64_t found = 0;
   for (std::uint64_t i = 0; i < stores; ++i) {
     flow.next(program.add(TSTORE, {}, {bytes_at((i + lag) * 64, 64)}));
-    found += all_producers(flow.next(program.add(TLOAD, {bytes_at(i * 64 + 8, 8)}, {}))).count(2 * lag + 1);
+    flow.next(program.add(TLOAD, {bytes_at(i * 64 + 8, 8)}, {}));
+    found += flow.producers.count(2 * lag + 1);
   }
   CHECK(found == stores - lag);
 }

@@ -5,8 +5,8 @@
 #include "support/sha256.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/files.h"
+#include "tests/traces/followed_flow.h"
 #include "tests/traces/trace_text.h"
-#include "traces/dataflow.h"
 #include "traces/stats.h"
 
 using namespace gfsim;
@@ -32,12 +32,11 @@ std::uint64_t multiply_adds(const pto::Recipe& recipe) {
 
 std::vector<std::set<std::uint32_t>> producers_of_each(const pto::Recipe& recipe) {
   std::vector<std::set<std::uint32_t>> all;
-  pto::DataFlow pass(pto::Semantics::standard, 4096);
+  test::FollowedFlow pass(pto::Semantics::standard, 4096);
   const pto::Trace trace = test::loaded(pto::generate_trace(recipe));
   for (const pto::Record& record : trace.blocks.at(0)) {
-    const pto::Flow& flow = pass.next(record);
-    all.emplace_back(flow.tagged_producers.begin(), flow.tagged_producers.end());
-    all.back().insert(flow.other_producers.begin(), flow.other_producers.end());
+    pass.next(record);
+    all.push_back(pass.producers);
   }
   return all;
 }
