@@ -72,10 +72,23 @@ class MarkedLanes {
       visit(bank, marks_[bank]);
     } while (++bank < banks_);
   }
+  // The same as for_each_bit, for some lanes of a bank. A few lanes get code of their own, with constant
+  // addresses.
+  static void for_each_of(Word lanes, auto&& visit) {
+    if constexpr (constexpr std::uint64_t count = Number<B, name, ".count">::known; count <= 4) {
+      if (lanes == 0) return;
+#pragma GCC unroll 4
+      for (std::size_t bit = 0; bit < count; ++bit) {
+        if ((lanes >> bit & 1) != 0) visit(bit);
+      }
+    } else {
+      for_each_bit(lanes, visit);
+    }
+  }
   // Calls `visit` for each marked lane in order, having cleared its mark.
   void take(auto&& visit) {
     for_each_bank([&](std::size_t bank, Word& marks) {
-      for_each_bit(std::exchange(marks, 0), [&](std::size_t bit) { visit(bank * 64 + bit); });
+      for_each_of(std::exchange(marks, 0), [&](std::size_t bit) { visit(bank * 64 + bit); });
     });
   }
 

@@ -17,7 +17,7 @@ class Engine final : public Block {
       Lanes& lanes = banks_[bank];
       lanes.ringing |= std::exchange(lanes.alarm_at(now), 0);
       while (lanes.ringing != 0 && finish(now, bank, completed)) lanes.ringing &= lanes.ringing - 1;
-      for_each_bit(marks & ~lanes.busy, [&](std::size_t bit) {
+      marked_.for_each_of(marks & ~lanes.busy, [&](std::size_t bit) {
         const auto in = in_[bank * 64 + bit];
         if (!in.can_pop(now)) return;
         start(now, bank, bit, in.pop(now));
