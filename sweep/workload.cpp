@@ -52,7 +52,7 @@ void hash_core(Sha256& hash, const davinci::CoreProgram& core) {
   hash_words(hash, core.operands);
 }
 
-std::string digest_of(const Programs& programs) {
+std::string digest_of(const davinci::Programs& programs) {
   Sha256 hash;
   for (const auto& [semantics, program] : programs) {
     for (const davinci::CoreProgram& core : program.cores) hash_core(hash, core);
@@ -105,7 +105,7 @@ Workload::Workload(const Study& study, std::vector<std::string> paths, unsigned 
   parallel_for(
       paths_.size(),
       [&](std::size_t trace) {
-        programs_[trace] = decode_under(semantics, *pto::open_trace(paths_[trace]), horizon);
+        programs_[trace] = davinci::decode_under(semantics, *pto::open_trace(paths_[trace]), horizon);
         digests[trace] = digest_of(programs_[trace]);
       },
       threads);
@@ -117,7 +117,7 @@ Workload::Workload(const Study& study, std::vector<std::string> paths, unsigned 
 
 std::vector<std::string> Workload::notes() const {
   std::vector<std::string> notes;
-  for (const Programs& programs : programs_) {
+  for (const davinci::Programs& programs : programs_) {
     std::ranges::copy(programs.begin()->second.notes, std::back_inserter(notes));
   }
   return notes;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "sim/machine.h"
-#include "sweep/programs.h"
 #include "sweep/study.h"
+#include "topologies/davinci/program.h"
 
 namespace gfsim::sweep {
 
@@ -25,7 +25,7 @@ class Workload {
  private:
   const Study& study_;
   std::vector<std::string> paths_;
-  std::vector<Programs> programs_;  // by trace
+  std::vector<davinci::Programs> programs_;  // by trace
   std::string identity_;
 };
 

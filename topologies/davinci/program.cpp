@@ -155,20 +155,4 @@ std::vector<std::string> Decoder::notes() const {
                   trace_name_, unrecorded, cores_.size())};
 }
 
-Program decode(const pto::Trace& trace, Semantics semantics, std::uint32_t horizon) {
-  Decoder decoder(trace.name, semantics, horizon);
-  Program program{semantics, horizon};
-  for (const auto& [block, records] : trace.blocks) decoder.decode(records, program);
-  decoder.finish(program, trace.notes);
-  return program;
-}
-
-Program decode(pto::Reader& reader, Semantics semantics, std::uint32_t horizon) {
-  Decoder decoder(reader.name(), semantics, horizon);
-  Program program{semantics, horizon};
-  for (pto::Batch batch; reader.next(batch);) decoder.decode(batch.records, program);
-  decoder.finish(program, reader.notes());
-  return program;
-}
-
 }  // namespace gfsim::davinci

@@ -1,6 +1,7 @@
 // Records decoded into what the core needs. Of a config, only the semantics and the ROB's size matter.
 #pragma once
 
+#include <map>
 #include <string>
 #include <unordered_map>
 
@@ -72,6 +73,9 @@ class Decoder {
 
 // Cores are in the order of their blocks, and instructions in that of the trace's records.
 Program decode(const pto::Trace& trace, pto::Semantics semantics, std::uint32_t horizon);
+// These decode while they read, on two threads.
 Program decode(pto::Reader& reader, pto::Semantics semantics, std::uint32_t horizon);
+using Programs = std::map<pto::Semantics, Program>;
+Programs decode_under(std::span<const pto::Semantics> semantics, pto::Reader& reader, std::uint32_t horizon);
 
 }  // namespace gfsim::davinci

@@ -1,15 +1,27 @@
-#include "sweep/programs.h"
-
+// Decoding a whole trace at once.
 #include <array>
 #include <optional>
 
 #include "support/pipeline.h"
+#include "topologies/davinci/program.h"
 
-namespace gfsim::sweep {
+namespace gfsim::davinci {
+
+Program decode(const pto::Trace& trace, pto::Semantics semantics, std::uint32_t horizon) {
+  Decoder decoder(trace.name, semantics, horizon);
+  Program program{semantics, horizon};
+  for (const auto& [block, records] : trace.blocks) decoder.decode(records, program);
+  decoder.finish(program, trace.notes);
+  return program;
+}
+
+Program decode(pto::Reader& reader, pto::Semantics semantics, std::uint32_t horizon) {
+  return std::move(decode_under({&semantics, 1}, reader, horizon).at(semantics));
+}
 
 Programs decode_under(std::span<const pto::Semantics> semantics, pto::Reader& reader, std::uint32_t horizon) {
   Programs programs;
-  std::map<pto::Semantics, davinci::Decoder> decoders;
+  std::map<pto::Semantics, Decoder> decoders;
   for (const pto::Semantics each : semantics) {
     programs[each] = {each, horizon};
     decoders.try_emplace(each, reader.name(), each, horizon);
@@ -35,4 +47,4 @@ Programs decode_under(std::span<const pto::Semantics> semantics, pto::Reader& re
   return programs;
 }
 
-}  // namespace gfsim::sweep
+}  // namespace gfsim::davinci
