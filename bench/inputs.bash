@@ -1,15 +1,17 @@
 #!/usr/bin/env bash
-# The benchmarks' traces, made once in the current folder.
+# The benchmarks' traces, made in the current folder unless they are newer than this file.
 
 repeat_file() { for _ in $(seq "$2"); do cat "$1"; done; }
 
 make_inputs() {
   local traces=$1/data/traces input
-  [[ -e inputs-made ]] && return
+  [[ inputs-made -nt ${BASH_SOURCE[0]} ]] && return
   c++ -O2 -std=c++20 -DSIMDJSON_THREADS_ENABLED=1 "$1/parse_floor.cpp" -lsimdjson -o floor
 
   zstd -dc "$traces/gemm_1536x6144x1024.pto.trace.zst" > one-gemm
   zstd -dc "$traces/flash_attn_128x1024.pto.trace.zst" > one-attention
+  zstd -dc "$traces/flash_attn_3072x1024_24blocks.pto.trace.zst" > one-24-blocks
+  zstd -dc "$traces/topk_400x1024_4blocks.pto.trace.zst" > one-topk
   repeat_file one-gemm 20 > gemm
   repeat_file one-attention 600 > attention
   gfsim trace gen random-dense --records 100000 -o tiny 2> /dev/null

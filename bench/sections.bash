@@ -6,12 +6,13 @@
 on4="--config davinci4.toml --trace"
 plain="gfsim run $on4"
 
+records_in() { wc -l < "$1"; }
 milliseconds() { calc "1000 * $(seconds "$2 $1")"; }
 in_floors() { ratio "$2 $1" "./floor $1"; }
 in_plain_runs() { ratio "$2 $1${3:-}" "$plain $1"; }
 # shellcheck disable=SC2086 # a command and its options are one string
 memory_of() { peak_mib $2 "$1${3:-}"; }
-stage_in_floors() { calc "$(jq ".$2" "$1.stages") / $(< "$1.floor")"; }
+stage_in_floors() { jq ".$2" "$1.stages"; }
 
 section_run() {
   local inputs=(gemm attention tiny) input
@@ -28,10 +29,8 @@ section_run() {
   row "Whole process, floors" "<= 0.5" "$(in_floors gemm "$plain")" "$(in_floors attention "$plain")" -
   row "The same with no idle cycle" "<= 0.75" - - "$(in_floors tiny "$plain")"
   each_row "Another config with no compiler, floors" "<= 1" in_floors "gfsim run --backend prebuilt $other $on4"
-  for input in "${inputs[@]}"; do
-    bench_library "$root/configs/davinci4.toml" "$input" > "$input.stages"
-    seconds ./floor "$input" > "$input.floor"
-  done
+  each_row "The same under \`frozen\`" "<= 1" in_floors "gfsim run --backend prebuilt --set model.semantics=frozen $other $on4"
+  for input in "${inputs[@]}"; do bench_library "$root/configs/davinci4.toml" "$input" ./floor > "$input.stages"; done
   each_row "Reading alone, floors" "" stage_in_floors read
   each_row "Reading and data flow, floors" "" stage_in_floors read_and_decode
   each_row "Simulation alone, specialized, floors" "<= 0.2" stage_in_floors specialized
@@ -68,7 +67,11 @@ commands=(
 )
 
 section_start() {
-  local entry
+  local entry inputs=(one-gemm one-attention one-24-blocks one-topk one-suite)
+  table "Real traces as they were recorded" "${inputs[@]#one-}"
+  each_row "Records" "" records_in
+  each_row "The floor, ms" "" milliseconds ./floor
+  each_row "\`run\`, ms" "" milliseconds "$plain"
   table "The 15-record softmax" ms
   row "\`run\`" "<= 10" "$(RUNS=51 milliseconds softmax.pto "$plain")"
   row "The slowest of the other commands and exports" "" \
@@ -123,7 +126,7 @@ section_systemc() {
 ns_per_record() {
   local command=$2
   [[ $1 == 2M-addresses ]] && command=${command/--config/--set rename.tile_tags=16777216 --config}
-  calc "1e9 * $(RUNS=3 WARMUP=0 seconds "$command $1") / $(wc -l < "$1")"
+  calc "1e9 * $(RUNS=3 WARMUP=0 seconds "$command $1") / $(records_in "$1")"
 }
 
 section_wide() {
