@@ -21,6 +21,11 @@ install(DIRECTORY backends/systemc/example/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/
 install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 install(FILES ${GFSIM_D3_LICENCE} TYPE DOC RENAME copyright.d3)
+if(GFSIM_QUICK_START)
+  foreach(linked_in libarchive liblzma libssl libzstd zlib1g)
+    install(FILES /usr/share/doc/${linked_in}-dev/copyright TYPE DOC RENAME copyright.${linked_in} OPTIONAL)
+  endforeach()
+endif()
 install(FILES cli/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME gfsim)
 install(FILES cli/completion.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions RENAME _gfsim)
 

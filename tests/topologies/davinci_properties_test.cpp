@@ -74,6 +74,18 @@ TEST_CASE("the blocks give the timestamps of a plain cycle-by-cycle loop, also w
   CHECK(deadlocks < 12);
 }
 
+TEST_CASE("lanes past the first 64 complete in order when many finish at once or take over 64 cycles") {
+  davinci::Config config = davinci::Config().with("frontend_width.width=16");
+  config.set(Key::rob_entries, 512).set(Key::scalar_count, 70).set(Key::vec_count, 90).set(Key::tma_count, 3);
+  config.set("scalar_cost.tassign_latency=" + GENERATE(as<std::string>(), "1", "64", "70"));
+  const std::string text = pto::generate_trace({.kernel = "random-dense", .records = 900});
+  TimedRun run = timed_run(config, text);
+  REQUIRE(run.timeline.cores[0].size() == 900);
+  CHECK(std::ranges::max(run.timeline.cores[0], {}, &davinci::Executed::lane).lane == 89);
+  CHECK(run.timeline.cores[0] ==
+        PlainCore(config, pto::load_trace(*pto::open_trace_text(text, "trace"))).run());
+}
+
 TEST_CASE("skipping idle epochs changes no timestamp or statistic") {
   for (std::uint64_t seed = 100; seed < 124; ++seed) {
     CAPTURE(seed);
