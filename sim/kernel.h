@@ -4,10 +4,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-#include <queue>
 #include <utility>
 
-#include "sim/types.h"
+#include "sim/timer_queue.h"
 #include "support/error.h"
 
 namespace gfsim {
@@ -89,18 +88,22 @@ class Kernel {
     return near | take_far_timers(now);
   }
 
-  [[gnu::noinline]] void wake_much_later(Time when, std::size_t slot) {
-    if (when >= time_limit) throw Error("simulated time passes the limit of 2^48 cycles; check the prices");
+  [[noreturn, gnu::noinline]] static void refuse_time() {
+    throw Error("simulated time passes the limit of 2^48 cycles; check the prices");
+  }
+
+  void wake_much_later(Time when, std::size_t slot) {
+    if (when >= time_limit) refuse_time();
     far_.push(when * slots + slot);
     first_far_ = std::min(first_far_, when);
   }
 
-  [[gnu::noinline]] std::uint64_t take_far_timers(Time now) {
+  std::uint64_t take_far_timers(Time now) {
     std::uint64_t due = 0;
     do {
-      due |= std::uint64_t{1} << far_.top() % slots;
+      due |= std::uint64_t{1} << far_.least() % slots;
       far_.pop();
-      first_far_ = far_.empty() ? never : far_.top() / slots;
+      first_far_ = far_.least() == never ? never : far_.least() / slots;
     } while (first_far_ == now);
     return due;
   }
@@ -109,8 +112,7 @@ class Kernel {
   std::uint64_t next_ = 0;
   std::uint64_t soon_ = 0;  // bit i: the wheel has timers for i ticks from now
   std::array<std::uint64_t, wheel_ticks> wheel_{};
-  // Each is a time, above a slot.
-  std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> far_;
+  TimerQueue far_;  // each is a time, above a slot
 };
 
 // One block's turn in an epoch, which stands for its time. It is a local variable of the code that runs the
