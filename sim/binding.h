@@ -181,6 +181,7 @@ template <class Item>
 class Zeroed {
  public:
   explicit Zeroed(std::size_t count)
+      // NOLINTNEXTLINE(bugprone-sizeof-expression): an item may be a pointer
       : items_(static_cast<Item*>(std::calloc(count, sizeof(Item))), std::free) {
     if (!items_) throw std::bad_alloc();
   }

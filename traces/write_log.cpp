@@ -20,8 +20,8 @@ template <class Visit>
 bool WriteLog::scan(WriteStamp expired, Visit visit) {
   const auto unindexed = writes_.begin() + static_cast<std::ptrdiff_t>(indexed_);
   const auto end = writes_.end() - std::min(writes_.end() - unindexed, longest_scan);
-  for (auto write = writes_.end(); write != end;)
-    if ((--write)->stamp <= expired || visit(*write)) return true;
+  for (auto write = writes_.rbegin(); write.base() != end; ++write)
+    if (write->stamp <= expired || visit(*write)) return true;
   if (end == writes_.begin() || end[-1].stamp <= expired) return true;
   if (end != unindexed) index_all(expired);
   return false;
