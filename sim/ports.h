@@ -77,10 +77,9 @@ class MarkedLanes {
   static void for_each_of(Word lanes, auto&& visit) {
     if constexpr (constexpr std::uint64_t count = Number<B, name, ".count">::known; count <= 4) {
       if (lanes == 0) return;
-#pragma GCC unroll 4
-      for (std::size_t bit = 0; bit < count; ++bit) {
-        if ((lanes >> bit & 1) != 0) visit(bit);
-      }
+      [&]<std::size_t... bit>(std::index_sequence<bit...>) {
+        (((lanes >> bit & 1) != 0 ? visit(bit) : void()), ...);
+      }(std::make_index_sequence<count>());
     } else {
       for_each_bit(lanes, visit);
     }
