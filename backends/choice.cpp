@@ -14,13 +14,15 @@ namespace {
 
 const ShippedFamily* shipped_family_of(const Graph& graph) {
   const std::string outline = outline_of(graph);
+  Facts facts;
+  const auto holds = [&](const ShippedFamily::Fact& fact) {
+    const auto found = facts[fact.block].find(fact.name);
+    return found != facts[fact.block].end() && found->second == fact.value;
+  };
   for (const ShippedFamily& family : shipped_families()) {
     if (outline != family.outline) continue;
-    const auto holds = [facts = facts_of(graph, true)](const ShippedFamily::Fact& fact) {
-      const auto found = facts[fact.block].find(fact.name);
-      return found != facts[fact.block].end() && found->second == fact.value;
-    };
-    if (std::ranges::all_of(family.facts, std::cref(holds))) return &family;
+    if (facts.empty()) facts = facts_of(graph, true);
+    if (std::ranges::all_of(family.facts, holds)) return &family;
   }
   return nullptr;
 }
