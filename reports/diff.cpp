@@ -31,7 +31,8 @@ std::vector<CountChange> count_changes(const NamedCycles& before, const NamedCyc
 // timing, so a diff takes the two together.
 NamedCycles join_engine_causes(NamedCycles causes) {
   for (std::size_t i = 0; i < pto::opcodes.size(); ++i) {
-    const auto& [name, engine] = pto::opcodes[i];
+    const std::string_view name = pto::opcodes[i].name;
+    const pto::EngineKind engine = pto::opcodes[i].engine;
     for (const Cause::Kind kind : {Cause::Kind::execution, Cause::Kind::engine_wait})
       if (const auto cause = causes.extract(Cause{kind, engine, static_cast<pto::Opcode>(i)}.name()))
         causes[fmt::format("{} {}", name_of(engine), name)] += cause.mapped();

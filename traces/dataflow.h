@@ -12,16 +12,7 @@ namespace gfsim::pto {
 
 // Whether the instruction reads its first output as well as writing it, under standard semantics.
 inline bool reads_first_output(const Operation& operation) {
-  static constexpr auto with_fewer_inputs_than = [] {
-    using enum Opcode;
-    std::array<std::uint8_t, opcodes.size()> limits{};
-    const auto limit = [&](Opcode opcode) -> auto& { return limits[static_cast<std::size_t>(opcode)]; };
-    limit(TMATMUL_ACC) = limit(TGEMV_ACC) = 3;
-    limit(TMATMUL_MX_ACC) = 5;
-    limit(TAXPY) = limit(TINSERT) = limit(TINSERT_FP) = limit(TPOP) = UINT8_MAX;
-    return limits;
-  }();
-  return operation.inputs.size() < with_fewer_inputs_than[static_cast<std::size_t>(operation.opcode)];
+  return operation.inputs.size() < info_of(operation.opcode).reads_output.input_limit;
 }
 
 // Keys are numbered from 1 in the order of their first write. Distances count back in program order.

@@ -51,7 +51,7 @@ struct DTypeBits {
   DType dtype;
   std::uint8_t standard, frozen;  // the reference takes every dtype that it does not know as 32 bits
 };
-inline constexpr auto dtype_bits = std::to_array<DTypeBits>({{DType::unknown, 32, 32},
+inline constexpr auto dtype_bits = std::to_array<DTypeBits>({{DType::unknown, 8, 32},
                                                              {DType::boolean, 8, 8},
                                                              {DType::float4, 4, 4},
                                                              {DType::float8, 8, 8},
