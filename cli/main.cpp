@@ -20,7 +20,12 @@ CLI::Option* bind(CLI::App& app, const Option& option, bool* flag) {
 }
 
 CLI::Option* bind(CLI::App& app, const Option& option, std::string* text) {
-  return app.add_option(option.name, *text, option.help)->default_str(*text);
+  // An empty name is mostly a shell variable that was not set.
+  const bool is_path = option.value_name == "FILE" || option.value_name == "DIR";
+  const auto check = [is_path](const std::string& value) {
+    return is_path && value.empty() ? "the path is empty" : "";
+  };
+  return app.add_option(option.name, *text, option.help)->default_str(*text)->check(check);
 }
 
 CLI::Option* bind(CLI::App& app, const Option& option, std::vector<std::string>* list) {
@@ -112,8 +117,7 @@ class CommandLine {
       known.push_back(name);
     }
     if (word.starts_with('-')) return;
-    throw Error("unknown command '" + word + "'; did you mean '" + std::string(nearest_name(word, known)) +
-                "'?");
+    throw Error("unknown command '" + word + "'" + suggestion(word, known));
   }
 
   std::span<char*> words_;
@@ -126,6 +130,7 @@ class CommandLine {
 }  // namespace gfsim::cli
 
 int main(int argc, char** argv) {
+  gfsim::reserve_standard_streams();
   // A closed pipe or a file-size limit then fails the write, which is reported like any other.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);

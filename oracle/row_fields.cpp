@@ -18,8 +18,7 @@ std::size_t parse_choice(std::string_view text, std::string_view name,
   for (std::size_t i = 0; i < choices.size(); ++i)
     if (equal_ignoring_case(text, choices[i])) return i;
   text = text.substr(0, longest_quote);
-  lines.fail(
-      fmt::format("{}: unknown name '{}'; did you mean '{}'?", name, text, nearest_name(text, choices)));
+  lines.fail(fmt::format("{}: unknown name '{}'{}", name, text, suggestion(text, choices)));
 }
 
 }  // namespace

@@ -153,8 +153,7 @@ const BlockSpec& block_named(std::string_view kind) {
     if (equal_ignoring_case(spec->kind, kind)) return *spec;
     known.push_back(spec->kind);
   }
-  throw Error(fmt::format("there is no block '{}'; did you mean '{}'?", printable(std::string(kind)),
-                          nearest_name(kind, known)));
+  throw Error(fmt::format("there is no block '{}'{}", printable(std::string(kind)), suggestion(kind, known)));
 }
 
 std::string block_list_text(const BlockSpecs& specs) {

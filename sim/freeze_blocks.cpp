@@ -46,7 +46,7 @@ class Binder {
     for (const auto& [name, value] : given) {
       if (std::ranges::find(known, name) != known.end()) continue;
       if (known.empty()) refuse("it has no {} '{}', nor any other", what, name);
-      refuse("it has no {} '{}'; did you mean '{}'?", what, name, nearest_name(name, known));
+      refuse("it has no {} '{}'{}", what, name, suggestion(name, known));
     }
   }
 
@@ -125,8 +125,7 @@ class Binder {
     const std::string& choice = value_of(param, std::string(param.choices.front()));
     const auto found = std::ranges::find(param.choices, choice);
     if (found == param.choices.end()) {
-      refuse("{} cannot be '{}'; did you mean '{}'?", param.name, choice,
-             nearest_name(choice, param.choices));
+      refuse("{} cannot be '{}'{}", param.name, choice, suggestion(choice, param.choices));
     }
     bound(param.name) = static_cast<std::uint64_t>(found - param.choices.begin());
   }

@@ -16,8 +16,7 @@ std::size_t position_of(const std::vector<Node>& nodes, std::string Node::* name
     if (node.*name_of == name) return known.size();
     known.push_back(node.*name_of);
   }
-  throw Error(
-      fmt::format("the graph has no {} '{}'; did you mean '{}'?", what, name, nearest_name(name, known)));
+  throw Error(fmt::format("the graph has no {} '{}'{}", what, name, suggestion(name, known)));
 }
 
 template <class Value>

@@ -41,9 +41,7 @@ const NamedField& Layout::at(std::string_view name) const {
   std::vector<std::string_view> known;
   known.reserve(fields_.size());
   for (const NamedField& field : fields_) known.push_back(field.name);
-  throw Error(
-      fmt::format("payload {} has no field '{}'{}", name_, name,
-                  known.empty() ? "" : fmt::format("; did you mean '{}'?", nearest_name(name, known))));
+  throw Error(fmt::format("payload {} has no field '{}'{}", name_, name, suggestion(name, known)));
 }
 
 }  // namespace gfsim

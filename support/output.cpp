@@ -13,15 +13,50 @@
 
 #include "support/descriptor.h"
 #include "support/error.h"
+#include "support/parse.h"
 
 namespace gfsim {
 namespace fs = std::filesystem;
 namespace {
 
-// The descriptor of ours that `path` names, if any: replacing /dev/stdout's file would lose other output.
+// Where `path` leads, also if that is not there yet. It stops at a link that stands for an open descriptor.
+fs::path link_target(const std::string& path) {
+  constexpr int most_links = 40;  // as in Linux; opening the path then reports the loop
+  std::error_code ignored;
+  fs::path target = fs::absolute(path, ignored);
+  for (int links = 0; links < most_links; ++links) {
+    const fs::path folder = fs::canonical(target.parent_path(), ignored);
+    if (folder.empty()) break;
+    target = folder / target.filename();
+    if (!fs::is_symlink(target, ignored) || fs::equivalent(folder, "/proc/self/fd", ignored)) break;
+    target = folder / fs::read_symlink(target, ignored);
+  }
+  return target;
+}
+
+// The descriptor of ours that `path` names, or -1. Replacing the file behind it would lose other output.
 int own_descriptor(const std::string& path) {
-  if (path == "-" || path == "/dev/stdout") return STDOUT_FILENO;
-  return path == "/dev/stderr" ? STDERR_FILENO : -1;
+  if (path == "-") return STDOUT_FILENO;
+  const fs::path target = link_target(path);
+  std::error_code ignored;
+  int descriptor = -1;
+  return fs::equivalent(target.parent_path(), "/proc/self/fd", ignored) &&
+                 parse_number(target.filename().string(), descriptor)
+             ? descriptor
+             : -1;
+}
+
+bool is_writable(int descriptor) {
+  const int flags = ::fcntl(descriptor, F_GETFL);
+  return flags >= 0 && (flags & O_ACCMODE) != O_RDONLY;
+}
+
+// One that is closed on exec was not inherited: it is a file that this process has opened for itself.
+int duplicate_inherited(int descriptor) {
+  if (is_writable(descriptor) && (::fcntl(descriptor, F_GETFD) & FD_CLOEXEC) == 0)
+    return ::fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+  errno = EBADF;
+  return -1;
 }
 
 std::string temporary_name_beside(const fs::path& target) {
@@ -32,22 +67,23 @@ std::string temporary_name_beside(const fs::path& target) {
 bool same_regular_file(const std::string& a, const std::string& b) {
   std::error_code ignored;
   if (fs::exists(a, ignored)) return fs::is_regular_file(a, ignored) && fs::equivalent(a, b, ignored);
-  return fs::weakly_canonical(fs::absolute(a), ignored) == fs::weakly_canonical(fs::absolute(b), ignored);
+  return link_target(a) == link_target(b);
 }
 
 }  // namespace
 
 OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path) {
+  if (path.empty()) throw Error("the path of an output is empty");
   struct stat existing{};
   const bool exists = ::stat(path.c_str(), &existing) == 0;
-  if (own_descriptor(path) >= 0) {
-    descriptor_ = ::fcntl(own_descriptor(path), F_DUPFD_CLOEXEC, 0);
-  } else if (exists && !S_ISREG(existing.st_mode)) {
+  const bool is_absent = !exists && errno == ENOENT;
+  if (const int own = own_descriptor(path); own >= 0) {
+    descriptor_ = duplicate_inherited(own);
+  } else if (!is_absent && !S_ISREG(existing.st_mode)) {
     descriptor_ = ::open(path.c_str(), O_WRONLY | O_CLOEXEC);
   } else {
     if (exists && ::access(path.c_str(), W_OK) != 0) fail();
-    std::error_code ignored;
-    target_ = exists ? fs::canonical(path, ignored) : fs::absolute(path);
+    target_ = link_target(path);
     // An unnamed file vanishes with the process, however that ends. Some network file systems have none.
     descriptor_ = ::open(fs::path(target_).parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
     if (descriptor_ < 0 && errno == EOPNOTSUPP) {
@@ -85,6 +121,8 @@ void OutputFile::write_through(std::string_view text) {
 
 void OutputFile::commit() {
   flush();
+  // Otherwise a crash soon after the rename could leave an empty file in place of the old one.
+  if (!target_.empty() && ::fsync(descriptor_) != 0 && errno != EINVAL) fail();
   if (!target_.empty() && temporary_.empty()) {
     temporary_ = temporary_name_beside(target_);
     const std::string unnamed = fmt::format("/proc/self/fd/{}", descriptor_);
@@ -102,31 +140,39 @@ void OutputFile::fail() const {
 
 OutputFile* Outputs::open(const std::string& path) {
   if (path.empty()) return nullptr;
-  if (own_descriptor(path) < 0) {
-    for (const std::string& input : inputs_) {
-      if (!input.empty() && same_regular_file(path, input == "-" ? "/dev/stdin" : input)) {
-        throw Error(
-            fmt::format("{} is an input, and writing it would destroy it; choose another name", path));
-      }
+  const int own = own_descriptor(path);
+  const std::string file = path == "-" ? "/dev/stdout" : path;
+  for (const std::string& input : inputs_) {
+    if (!input.empty() && same_regular_file(file, input == "-" ? "/dev/stdin" : input)) {
+      throw Error(fmt::format("{} is an input, and writing it would destroy it; choose another name", file));
     }
-    for (const std::string& other : paths_) {
-      if (same_regular_file(path, other)) throw Error(fmt::format("{} is named for two outputs", path));
-    }
-    paths_.push_back(path);
   }
-  if (own_descriptor(path) == STDOUT_FILENO && std::exchange(uses_stdout_, true)) {
-    throw Error("standard output is named for two outputs");
+  for (const std::string& other : paths_) {
+    if (same_regular_file(file, other) || (own >= 0 && own == own_descriptor(other)))
+      throw Error(
+          fmt::format("{} is named for two outputs", own == STDOUT_FILENO ? "standard output" : path));
   }
+  paths_.push_back(file);
+  uses_stdout_ |= own == STDOUT_FILENO;
   return &files_.emplace_back(path);
 }
 
 void Outputs::commit(std::string_view report) {
   for (OutputFile& file : files_) file.flush();
-  OutputFile terminal(uses_stdout_ ? "/dev/stderr" : "-");
-  terminal.write(report);
-  terminal.commit();
+  // Whoever closes the terminal's stream and asks for files wants only the files.
+  if (files_.empty() || is_writable(uses_stdout_ ? STDERR_FILENO : STDOUT_FILENO)) {
+    OutputFile terminal(uses_stdout_ ? "/dev/stderr" : "-");
+    terminal.write(report);
+    terminal.commit();
+  }
   for (OutputFile& file : files_) file.commit();
   files_.clear();
+}
+
+void reserve_standard_streams() {
+  // Each is opened the wrong way round, so that using it still fails. `open` gives the lowest free number.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (::fcntl(stream, F_GETFD) < 0) ::open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
 }
 
 void print(std::string_view text) {

@@ -24,7 +24,8 @@ struct StringSink final : TextSink {
 // Larger ones need large blocks of free memory, which a virtual machine may have to fetch from its host.
 inline constexpr std::size_t output_piece_bytes = std::size_t{1} << 16;
 
-// A regular file appears under its name only at commit. "-", devices and pipes are written directly.
+// A regular file appears under its name only at commit. Links are followed. "-", /dev/fd/N, devices
+// and pipes are written directly.
 class OutputFile final : public TextSink {
  public:
   explicit OutputFile(const std::string& path);
@@ -60,6 +61,10 @@ class Outputs {
   std::deque<OutputFile> files_;
   bool uses_stdout_ = false;
 };
+
+// For the start of a program. If a standard stream is closed, the next file that is opened would take its
+// number, and with it the terminal's text.
+void reserve_standard_streams();
 
 // Writes to standard output; a failure is an Error.
 void print(std::string_view text);

@@ -61,8 +61,7 @@ void apply_entry(Plan& plan, const TomlEntry& entry, const std::string& folder) 
   } else {
     const std::vector<std::string_view> known{"config", "traces", "sample", "seed",
                                               "within", "costs",  "vary",   "set"};
-    throw Error(fmt::format("unknown key '{}'; did you mean '{}'? A sweep's file has {}", entry.name,
-                            nearest_name(table, known), fmt::join(known, ", ")));
+    throw Error(fmt::format("unknown key '{}'{}", entry.name, suggestion(table, known)));
   }
 }
 

@@ -33,7 +33,7 @@ const KernelInfo& kernel_called(const std::string& name) {
     if (kernel.name == name) return kernel;
     known.push_back(kernel.name);
   }
-  throw Error(fmt::format("unknown kernel '{}'; did you mean '{}'?", name, nearest_name(name, known)));
+  throw Error(fmt::format("unknown kernel '{}'{}", name, suggestion(name, known)));
 }
 
 Recipe with_defaults(Recipe recipe, const KernelInfo& kernel) {

@@ -37,9 +37,27 @@ LayoutTraits layout_traits(std::string_view layout) {
 }
 
 bool is_known_layout(std::string_view layout) {
-  static constexpr auto known =
-      std::to_array<std::string_view>({"ND", "DN", "NZ", "NC1HWC0", "FRACTAL_Z", "outer=row_major",
-                                       "outer=col_major", "inner=row_major", "inner=col_major"});
+  static constexpr auto known = std::to_array<std::string_view>({"ND",
+                                                                 "DN",
+                                                                 "NZ",
+                                                                 "SCALE",
+                                                                 "MX_A_ND",
+                                                                 "MX_A_DN",
+                                                                 "MX_A_ZZ",
+                                                                 "MX_B_ND",
+                                                                 "MX_B_DN",
+                                                                 "MX_B_NN",
+                                                                 "NCHW",
+                                                                 "NHWC",
+                                                                 "NCDHW",
+                                                                 "NC1HWC0",
+                                                                 "NDC1HWC0",
+                                                                 "FRACTAL_Z",
+                                                                 "FRACTAL_Z_3D",
+                                                                 "outer=row_major",
+                                                                 "outer=col_major",
+                                                                 "inner=row_major",
+                                                                 "inner=col_major"});
   return std::ranges::all_of(layout_items(layout), [](std::string_view item) {
     return std::ranges::count(known, item) > 0 || item.starts_with("fractal_size=") ||
            item.starts_with("compact=");

@@ -101,9 +101,8 @@ class GraphReader {
                                               "layouts", "queues",         "blocks"};
     for (const auto& [key, member] : members_) {
       if (std::ranges::count(known, key) > 0) continue;
-      throw Error(
-          json_.file().name(), member.line,
-          fmt::format("unknown key {}; did you mean '{}'?", pto::excerpt(key), nearest_name(key, known)));
+      throw Error(json_.file().name(), member.line,
+                  fmt::format("unknown key {}{}", pto::excerpt(key), suggestion(key, known)));
     }
     if (json_.skip_space()) json_.fail_expecting("the end of the file");
   }
@@ -152,9 +151,8 @@ void refuse_unused_constants(const Graph& graph) {
   for (const auto& [name, value] : graph.constants) {
     if (used.contains(name)) continue;
     const std::string mend =
-        used.empty() ? "it has none at all"
-                     : fmt::format("did you mean '{}'?", nearest_name(name, {used.begin(), used.end()}));
-    throw Error(fmt::format("the graph uses no constant '{}'; {}", name, mend));
+        used.empty() ? "; it has none at all" : suggestion(name, {used.begin(), used.end()});
+    throw Error(fmt::format("the graph uses no constant '{}'{}", name, mend));
   }
 }
 

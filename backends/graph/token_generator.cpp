@@ -105,8 +105,8 @@ class TokenGenerator final : public TokenSupply {
     }
     if (found) return;
     throw Error(others.empty() ? "no source has any field"
-                               : fmt::format("no source has that field; did you mean '{}'?",
-                                             nearest_name(name, {others.begin(), others.end()})));
+                               : fmt::format("no source has that field{}",
+                                             suggestion(name, {others.begin(), others.end()})));
   }
 
   bool next(std::size_t wanted, Offer& offer) override {

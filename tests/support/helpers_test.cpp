@@ -29,3 +29,17 @@ TEST_CASE("only a bare name can mean a shipped file") {
   CHECK(local_or_shipped("./softmax.pto", "traces") == "./softmax.pto");
   CHECK(local_or_shipped("absent.pto", "traces") == "absent.pto");
 }
+
+TEST_CASE("a name is suggested only if it is near") {
+  const std::vector<std::string_view> keys = {"vec.count", "rob.entries", "vec_cost.base",
+                                              "tma.bandwidth_bytes"};
+  for (const char* far : {"clock.ghz", "rob.size", "vec_cost.gain", "x", ""})
+    CHECK(nearest_name(far, keys).empty());
+  CHECK(nearest_name("vec.cnt", keys) == "vec.count");
+  CHECK(nearest_name("entries", keys) == "rob.entries");
+  CHECK(nearest_name("reorder.entries", keys) == "rob.entries");
+  CHECK(nearest_name("tma.bandwidth", keys) == "tma.bandwidth_bytes");
+  CHECK(suggestion("widht", {"depth", "width"}) == "; did you mean 'width'?");
+  CHECK(suggestion("size", {"depth", "width"}) == "; the choices are depth, width");
+  CHECK(suggestion("size", std::vector<std::string_view>(20, "depth")).empty());
+}

@@ -102,3 +102,10 @@ TEST_CASE("fraction_read follows the stored file") {
   file.read(chunk.data(), chunk.size());
   CHECK(file.fraction_read() == 0.25);
 }
+
+TEST_CASE("zstd with the longest window, and gzip padded with zeros, are not damaged") {
+  const std::string text = numbered_lines(1000), gzip = filtered(text, "gzip");
+  CHECK(expand(filtered(text, "zstd --long=31")) == text);
+  CHECK(expand(gzip + std::string(GENERATE(1, 512, 100000), '\0')) == text);
+  CHECK_FALSE(expand_unless_refused(gzip + std::string(512, '\0') + "junk"));
+}

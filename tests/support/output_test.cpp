@@ -103,3 +103,28 @@ TEST_CASE("writing through a symbolic link keeps the link") {
   file.commit();
   CHECK(scratch.shell("readlink link; cat real").out == "real\nnew");
 }
+
+TEST_CASE("a closed standard stream leaves the files clean") {
+  const test::Scratch scratch;
+  const std::string run = "gfsim run --trace softmax.pto --summary-out ";
+  REQUIRE(scratch.shell(run + "clean").status == 0);
+  CHECK(scratch.shell(run + "s " + GENERATE(">&-", "2>&-", "<&- >&- 2>&-")).status == 0);
+  CHECK(scratch.read("s") == scratch.read("clean"));
+  CHECK_THAT(scratch.shell(run + "- >&-").err, has("cannot write standard output"));
+}
+
+TEST_CASE("a descriptor is appended to, a link is followed, and an empty or shared path is refused") {
+  const test::Scratch scratch;
+  const std::string run = "gfsim run --trace softmax.pto --summary-out ";
+  REQUIRE(scratch.shell("ln -s target link && " + run + "link && test -L link").status == 0);
+  for (const char* name : {"/dev/fd/3", "/proc/self/fd/3"}) {
+    scratch.write("log", "earlier\n");
+    CHECK(scratch.shell(run + name + " 3>>log").status == 0);
+    CHECK(scratch.read("log") == "earlier\n" + scratch.read("target"));
+  }
+  CHECK_THAT(scratch.shell(run + "''").err, has("the path is empty"));
+  CHECK_THAT(scratch.shell("ln -s loop loop; " + run + "loop").err, has("symbolic links"));
+  for (const char* both :
+       {"- --timestamps-out -", "- --timestamps-out /dev/fd/1 | cat", "new --timestamps-out later"})
+    CHECK_THAT(scratch.shell("ln -sf new later; " + run + both).err, has("named for two outputs"));
+}

@@ -48,7 +48,9 @@ void check_table(std::string_view name, const toml::node& node) {
   if (known && node.is_table()) return;
   if (known) throw Error(fmt::format("'{0}' is a table: write [{0}] once, with its keys below", name));
   if (node.is_table()) {
-    throw Error(fmt::format("unknown table [{}]; did you mean [{}]?", name, nearest_name(name, tables)));
+    const std::string_view meant = nearest_name(name, tables);
+    throw Error(fmt::format("unknown table [{}]{}", name,
+                            meant.empty() ? "" : fmt::format("; did you mean [{}]?", meant)));
   }
   throw Error(fmt::format("write {} without quotes around it", find_key(name).name));
 }

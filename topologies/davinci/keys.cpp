@@ -45,15 +45,14 @@ std::span<const KeySpec> key_specs() {
 }
 
 const KeySpec& find_key(std::string_view name) {
-  std::vector<std::string_view> known, in_other_tables;
-  const std::string_view leaf = name.substr(name.rfind('.') + 1);
+  std::vector<std::string_view> known;
+
   for (const KeySpec& spec : key_specs()) {
     if (spec.name == name) return spec;
     known.push_back(spec.name);
-    if (spec.name.substr(spec.name.find('.') + 1) == leaf) in_other_tables.push_back(spec.name);
   }
-  throw Error(fmt::format("unknown config key '{}'; did you mean '{}'? `gfsim config` lists them all", name,
-                          nearest_name(name, in_other_tables.empty() ? known : in_other_tables)));
+  throw Error(fmt::format("unknown config key '{}'{} (`gfsim config` lists them all)", name,
+                          suggestion(name, known)));
 }
 
 std::string KeySpec::range() const {

@@ -36,8 +36,8 @@ FrozenGraph elaborate(std::string_view name) {
   const auto* example = std::ranges::find(all_examples, name, &Example::name);
   if (example == all_examples.end()) {
     const std::vector<std::string> known = names();
-    throw Error(fmt::format("there is no example '{}'; did you mean '{}'?", name,
-                            nearest_name(name, {known.begin(), known.end()})));
+    throw Error(
+        fmt::format("there is no example '{}'{}", name, suggestion(name, {known.begin(), known.end()})));
   }
   const System system{std::string(name)};
   example->build(system);

@@ -56,8 +56,7 @@ void refuse_value(Json value, std::string_view expectation) {
 }
 
 void refuse_name(std::string_view what, std::string_view name, const std::vector<std::string_view>& known) {
-  throw FieldError(
-      fmt::format("unknown {} {}; did you mean '{}'?", what, excerpt(name), nearest_name(name, known)));
+  throw FieldError(fmt::format("unknown {} {}{}", what, excerpt(name), suggestion(name, known)));
 }
 
 void refuse_repeated_key(std::string_view key) {
@@ -138,8 +137,10 @@ void Fields::refuse_missing(std::size_t index) const {
     if (index_of_key(keys_, key, 0) == keys_.size()) unknown.push_back(key);
   }
   std::string problem = fmt::format("'{}' is missing", keys_[index]);
-  if (!unknown.empty())
-    problem += ", and " + excerpt(nearest_name(keys_[index], unknown)) + " is no known key";
+  if (!unknown.empty()) {
+    const std::string_view slip = nearest_name(keys_[index], unknown);
+    problem += ", and " + excerpt(slip.empty() ? unknown.front() : slip) + " is no known key";
+  }
   throw FieldError(problem);
 }
 
