@@ -65,11 +65,12 @@ class CompareCommand final : public Command {
   davinci::Config load_config() const {
     davinci::Config config = config_.load();
     if (reference_path_.empty()) return config;
+    config.set(davinci::Key::semantics, static_cast<std::uint64_t>(pto::Semantics::frozen));
     if (config.lanes(pto::EngineKind::scalar) > 1)
       note("the reference misroutes instructions when scalar.count is above 1, so expect differences");
     if (config.price_policy() != davinci::PricePolicy::davincioo_v1)
       note("the reference has only the davincioo-v1 prices, so expect differences");
-    return config.set(davinci::Key::semantics, static_cast<std::uint64_t>(pto::Semantics::frozen));
+    return config;
   }
 
   oracle::Observations read_observations(InputFile file, const pto::Trace& trace) const {

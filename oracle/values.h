@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "oracle/placement.h"
-#include "traces/producers.h"
+#include "traces/flow/producers.h"
 
 namespace gfsim::oracle {
 

@@ -48,13 +48,22 @@ class CoreDump {
   void add_tags(const pto::Record& record) {
     const pto::Operation& operation = *record.operation;
     const pto::Flow& flow = flow_.next(record);
-    for (std::size_t i = 0, read = 0; i < operation.inputs.size(); ++i)
-      tags_.push_back((flow.keyed_inputs >> i & 1) != 0 ? tag_of(flow.read_keys[read++]) : no_tag);
-    for (std::size_t i = 0, write = 0; i < operation.outputs.size(); ++i) {
-      const bool tagged = (flow.keyed_outputs >> i & 1) != 0 && tags_used_ < written_tags_.size();
-      const std::uint64_t tag = tagged ? written_tags_[tags_used_++] : no_tag;
-      tags_.push_back(tag);
-      tags_.push_back(tagged ? std::exchange(tag_of(flow.write_keys[write++]), tag) : no_tag);
+    const auto read = std::span(flow.read_tiles).first(flow.reads);
+    for (const pto::Tile* tile : operation.inputs) {
+      const auto at = static_cast<std::size_t>(std::ranges::find(read, tile) - read.begin());
+      tags_.push_back(at < read.size() ? tag_of(flow.read_keys[at]) : no_tag);
+    }
+    const std::size_t first = tags_.size();
+    tags_.resize(first + 2 * operation.outputs.size(), no_tag);
+    for (std::size_t write = 0; write < flow.writes && tags_used_ < written_tags_.size(); ++write) {
+      const std::uint64_t tag = written_tags_[tags_used_++];
+      const std::uint64_t displaced = std::exchange(tag_of(flow.write_keys[write]), tag);
+      for (std::size_t i = 0; i < operation.outputs.size(); ++i) {
+        if (operation.outputs[i] != flow.write_tiles[write] || tags_[first + 2 * i] != no_tag) continue;
+        tags_[first + 2 * i] = tag;
+        tags_[first + 2 * i + 1] = displaced;
+        break;
+      }
     }
   }
 

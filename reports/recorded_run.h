@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "topologies/davinci/run.h"
-#include "traces/producers.h"
+#include "traces/flow/producers.h"
 
 namespace gfsim {
 

@@ -47,7 +47,8 @@ nlohmann::ordered_json summary_object(const davinci::RunResult& result) {
                           {"record_count", result.records},
                           {"simulated_cycles", result.cycles},
                           {"opcode_counts", ordered_json::object()},
-                          {"flat_priced", result.flat_priced()}};
+                          {"flat_priced", result.flat_priced()},
+                          {"unexplained_reads", result.unexplained_reads}};
   for (std::size_t opcode = 0; opcode < pto::opcodes.size(); ++opcode) {
     const std::uint64_t count = result.opcode_counts[opcode];
     if (count > 0) summary["opcode_counts"][std::string(pto::opcodes[opcode].name)] = count;

@@ -24,9 +24,8 @@ std::string summary_text(const davinci::RunResult& result) {
   }
   text +=
       fmt::format("\nmean ROB occupancy: {:.1f} of {}\n", result.mean_of("rob"), config[Key::rob_entries]);
-  const std::uint64_t flat = result.flat_priced();
-  text += fmt::format("flat-priced instructions: {}{}\n", flat,
-                      flat == 0 ? "" : " (--set model.price_policy=sized-v1 prices them by size)");
+  text += fmt::format("flat-priced instructions: {}\nunexplained reads: {}\n", result.flat_priced(),
+                      result.unexplained_reads);
   std::size_t exceptions = 0;
   for (const davinci::CoreResult& core : result.cores) exceptions += core.exceptions.size();
   for (const davinci::CoreResult& core : result.cores) {

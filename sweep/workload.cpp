@@ -41,10 +41,13 @@ void hash_core(Sha256& hash, const davinci::CoreProgram& core) {
   hash_words(hash, std::array<Word, 3>{core.block, core.instructions.size(), core.operands.size()});
   // Naming every member makes a new one a compile error here.
   for (const auto& [sequence, issue_time, first_bytes, second_bytes, work, distances, reads, writes, opcode,
-                    a_type, accumulates, fault] : core.instructions) {
-    const std::array<std::uint8_t, 6> small{
-        reads,       writes, static_cast<std::uint8_t>(opcode), static_cast<std::uint8_t>(a_type),
-        accumulates, fault};
+                    a_type, price_class, fault] : core.instructions) {
+    const std::array<std::uint8_t, 6> small{reads,
+                                            writes,
+                                            static_cast<std::uint8_t>(opcode),
+                                            static_cast<std::uint8_t>(a_type),
+                                            static_cast<std::uint8_t>(price_class),
+                                            fault};
     static_assert(sizeof opcode == 1 && sizeof a_type == 1);
     hash_words(hash, std::array<Word, 6>{sequence, issue_time, first_bytes, second_bytes, work, distances});
     hash_words(hash, small);
@@ -118,7 +121,7 @@ Workload::Workload(const Study& study, std::vector<std::string> paths, unsigned 
 std::vector<std::string> Workload::notes() const {
   std::vector<std::string> notes;
   for (const davinci::Programs& programs : programs_) {
-    std::ranges::copy(programs.begin()->second.notes, std::back_inserter(notes));
+    std::ranges::copy(programs.begin()->second.trace.notes, std::back_inserter(notes));
   }
   return notes;
 }

@@ -2,7 +2,7 @@
 
 #include "tests/fuzz/fuzz.h"
 #include "tests/traces/trace_text.h"
-#include "traces/dataflow.h"
+#include "traces/flow/dataflow.h"
 #include "traces/writer.h"
 
 using namespace gfsim;

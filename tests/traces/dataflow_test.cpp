@@ -1,4 +1,4 @@
-#include "traces/dataflow.h"
+#include "traces/flow/dataflow.h"
 
 #include <algorithm>
 #include <deque>
@@ -8,7 +8,7 @@
 
 #include "tests/harness/catch.h"
 #include "tests/traces/followed_flow.h"
-#include "traces/memory.h"
+#include "traces/flow/roles.h"
 
 namespace gfsim::pto {
 namespace {
@@ -220,11 +220,11 @@ TEST_CASE("addresses look unrecorded while all are 0 and unlike inputs share a m
   DataFlow flow(GENERATE(Semantics::standard, Semantics::frozen), 64);
   flow.next(program.add(TLOAD, {bytes_at(4096, 4)}, {a}));
   flow.next(program.add(TADD, {a, a}, {a}));
-  CHECK_FALSE(flow.addresses_look_unrecorded());
+  CHECK(flow.findings().cores_without_addresses == 0);
   flow.next(program.add(TROWEXPANDSUB, {a, b}, {a}));
-  CHECK(flow.addresses_look_unrecorded());
+  CHECK(flow.findings().cores_without_addresses == 1);
   flow.next(program.add(TEXP, {a}, {bytes_at(64, 4)}));
-  CHECK_FALSE(flow.addresses_look_unrecorded());
+  CHECK(flow.findings().cores_without_addresses == 0);
 }
 
 TEST_CASE("a far horizon over many distinct addresses finds each producer") {

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "traces/dataflow.h"
+#include "traces/flow/dataflow.h"
 
 namespace gfsim::test {
 

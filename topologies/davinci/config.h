@@ -18,7 +18,7 @@ enum class Key : std::uint8_t {
 };
 inline constexpr auto key_count = static_cast<std::size_t>(Key::count);
 
-enum class PricePolicy : std::uint8_t { davincioo_v1, sized_v1 };
+enum class PricePolicy : std::uint8_t { davincioo_v1, sized_v2 };
 
 // Every value is a number: a choice is its position among `choices`, and a flag is 0 or 1.
 struct KeySpec {
@@ -51,7 +51,8 @@ class Config {
   static Config parse(std::string_view toml, const std::string& name);
 
   std::uint64_t operator[](Key key) const { return values_[static_cast<std::size_t>(key)]; }
-  // A value out of range is an Error. `width` also sets those of the five widths that were not given.
+  // A value out of range is an Error. `width` also sets those of the five widths that were not given, and
+  // the semantics sets the price policy if that was not given.
   Config& set(Key key, std::uint64_t value);
   Config& set(std::string_view assignment);  // "rob.entries=128", with the value as in TOML
   Config with(std::string_view assignment) const { return Config(*this).set(assignment); }
@@ -63,15 +64,18 @@ class Config {
 
   // Why the key cannot affect a run of this config; empty if it can.
   std::string why_unused(Key key) const;
-  // A sentence for each key that was changed to no effect.
+  // A sentence for each key that was changed to no effect, and for what was read in a way that may surprise.
   std::vector<std::string> notes() const;
   // Every key with its value and meaning. It loads as the same machine.
   std::string to_toml() const;
   bool operator==(const Config& other) const { return values_ == other.values_; }
 
  private:
+  Config& set_choice(const KeySpec& spec, std::string_view word);
+
   std::array<std::uint64_t, key_count> values_{};
   std::bitset<key_count> given_;
+  std::vector<std::string> reading_notes_;
 };
 
 inline constexpr std::array width_keys{Key::fetch_width, Key::rob_alloc_width, Key::rob_issue_width,

@@ -10,7 +10,7 @@ constexpr unsigned index_bits = 40;
 // The first fields are the same for every config. Knowing them here makes packing several times faster.
 namespace fixed {
 constexpr Field opcode = Field{}.next(8), engine = opcode.next(2), a_type = engine.next(5);
-constexpr Field accumulates = a_type.next(1), fault = accumulates.next(1);
+constexpr Field price_class = a_type.next(4), fault = price_class.next(1);
 constexpr Field first_bytes = fault.next(std::bit_width(pto::max_tile_bytes));
 constexpr Field second_bytes = first_bytes.next(first_bytes.width), work = second_bytes.next(work_bits);
 constexpr Field issue_time = work.next(std::bit_width(pto::max_issue_time));
@@ -23,7 +23,7 @@ PtoInst::PtoInst(const Config& config)
       opcode(add("opcode", fixed::opcode.width)),
       engine(add("engine", fixed::engine.width)),
       a_type(add("a_type", fixed::a_type.width)),
-      accumulates(add("accumulates", fixed::accumulates.width)),
+      price_class(add("price_class", fixed::price_class.width)),
       fault(add("fault", fixed::fault.width)),
       first_bytes(add("first_bytes", fixed::first_bytes.width)),
       second_bytes(add("second_bytes", fixed::second_bytes.width)),
@@ -41,7 +41,7 @@ const std::uint32_t* PtoInst::pack(const Instruction& instruction, const std::ui
   fixed::opcode.fill(head.data(), static_cast<Word>(instruction.opcode));
   fixed::engine.fill(head.data(), static_cast<Word>(pto::engine_of(instruction.opcode)));
   fixed::a_type.fill(head.data(), static_cast<Word>(instruction.a_type));
-  fixed::accumulates.fill(head.data(), instruction.accumulates ? 1 : 0);
+  fixed::price_class.fill(head.data(), static_cast<Word>(instruction.price_class));
   fixed::fault.fill(head.data(), instruction.fault ? 1 : 0);
   fixed::first_bytes.fill(head.data(), instruction.first_bytes);
   fixed::second_bytes.fill(head.data(), instruction.second_bytes);

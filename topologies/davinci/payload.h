@@ -15,7 +15,7 @@ struct PtoInst : Payload {
   const std::uint32_t* pack(const Instruction& instruction, const std::uint32_t* operands,
                             std::uint64_t position, Word* token) const;
 
-  NamedField opcode, engine, a_type, accumulates, fault, first_bytes, second_bytes, work;  // see Instruction
+  NamedField opcode, engine, a_type, price_class, fault, first_bytes, second_bytes, work;  // see Instruction
   NamedField issue_time;
   NamedField reads, writes;  // keys, and tags once renamed
   NamedField after;          // bit i: the instruction i + 1 back is a producer that tags miss

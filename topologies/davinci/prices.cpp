@@ -1,10 +1,13 @@
 #include "topologies/davinci/prices.h"
 
+#include <fmt/format.h>
+
 namespace gfsim::davinci {
 namespace {
 
 using pto::DType;
 using pto::EngineKind;
+using pto::PriceClass;
 using enum pto::Opcode;
 
 class OpcodeSet {
@@ -25,15 +28,10 @@ class OpcodeSet {
   std::array<Word, 3> words_{};
 };
 
-constexpr OpcodeSet stores{TSTORE, TSTORE_FP};
+// The vector opcodes that the reference prices by size.
 constexpr OpcodeSet v1_adds{TADD, TADDC};
 constexpr OpcodeSet v1_moves{TMOV, TMOV_FP, TTRANS, TEXTRACT};
 constexpr OpcodeSet v1_reductions{TROWMAX, TROWSUM, TROWMIN, TCOLMAX, TCOLSUM, TCOLMIN};
-constexpr OpcodeSet sized_moves{TMOV, TMOV_FP, TTRANS, TEXTRACT, TEXTRACT_FP, TINSERT, TINSERT_FP};
-constexpr OpcodeSet sized_reductions{TROWMAX, TROWSUM, TROWMIN, TROWPROD, TROWARGMAX, TROWARGMIN,
-                                     TCOLMAX, TCOLSUM, TCOLMIN, TCOLPROD, TCOLARGMAX, TCOLARGMIN};
-constexpr OpcodeSet sized_slow{TDIV,   TDIVS, TROWEXPANDDIV,    TCOLEXPANDDIV,    TRECIP, TREM,  TREMS, TFMOD,
-                               TFMODS, TEXP,  TROWEXPANDEXPDIF, TCOLEXPANDEXPDIF, TLOG,   TSQRT, TRSQRT};
 
 // V is Word or Var.
 template <class V>
@@ -44,10 +42,10 @@ struct Pricing {
   };
 
   V cycles() const {
-    const bool sized = config.price_policy() == PricePolicy::sized_v1;
+    const bool sized = config.price_policy() == PricePolicy::sized_v2;
     Tariff tariff = either(is(engine, EngineKind::cube), cube(), scalar());
     tariff = either(is(engine, EngineKind::vec), sized ? sized_vec() : v1_vec(), tariff);
-    tariff = either(is(engine, EngineKind::tma), sized ? sized_tma() : v1_tma(), tariff);
+    tariff = either(is(engine, EngineKind::tma), sized ? transfer(work) : v1_tma(), tariff);
     return ceil_div(tariff.bytes, tariff.bandwidth) + tariff.fixed;
   }
 
@@ -67,7 +65,7 @@ struct Pricing {
       rate = select(is(a_type, dtype), key(macs), rate);
     }
     const V bandwidth = key(Key::cube_bandwidth), compute = ceil_div(work, rate);
-    const V extra = select(accumulates, key(Key::accumulate_cycles), 0);
+    const V extra = select(is(price_class, PriceClass::accumulate), key(Key::accumulate_cycles), 0);
     return either(key(Key::overlap_mode),
                   {first_bytes, bandwidth, larger(ceil_div(second_bytes, bandwidth), compute) + extra},
                   {first_bytes + second_bytes, bandwidth, compute + extra});
@@ -77,36 +75,34 @@ struct Pricing {
     return key(Key::vec_unknown_latency) &&
            !(v1_adds.has(opcode) | v1_moves.has(opcode) | v1_reductions.has(opcode));
   }
-  V v1_tma_is_flat() const { return !(is(opcode, TLOAD) | stores.has(opcode)); }
+  V v1_tma_is_flat() const { return is(price_class, PriceClass::transfer); }
 
   Tariff v1_vec() const {
     const V bytes = select(is(opcode, TROWMAX), first_bytes, second_bytes);
     return either(v1_vec_is_flat(), flat(key(Key::vec_unknown_latency)),
-                  fast_vec(bytes, v1_moves, v1_reductions));
+                  fast_vec(bytes, v1_moves.has(opcode), v1_reductions.has(opcode)));
   }
 
   Tariff v1_tma() const {
-    const V overhead = select(is(opcode, TLOAD), key(Key::load_overhead), key(Key::store_overhead));
-    return either(v1_tma_is_flat(), flat(key(Key::tma_unknown_latency)),
-                  {first_bytes, key(Key::tma_bandwidth), overhead});
+    return either(v1_tma_is_flat(), flat(key(Key::tma_unknown_latency)), transfer(first_bytes));
   }
 
   Tariff sized_vec() const {
-    return either(sized_slow.has(opcode), {work, key(Key::slow_bandwidth), key(Key::slow_cycles)},
-                  fast_vec(work, sized_moves, sized_reductions));
+    return either(is(price_class, PriceClass::slow), {work, key(Key::slow_bandwidth), key(Key::slow_cycles)},
+                  fast_vec(work, is(price_class, PriceClass::move), is(price_class, PriceClass::reduction)));
   }
 
-  Tariff sized_tma() const {
-    const V unless_load = select(stores.has(opcode), key(Key::store_overhead), key(Key::move_overhead));
-    return {work, key(Key::tma_bandwidth), select(is(opcode, TLOAD), key(Key::load_overhead), unless_load)};
+  Tariff transfer(const V& bytes) const {
+    const V unless_load =
+        select(is(price_class, PriceClass::store), key(Key::store_overhead), key(Key::move_overhead));
+    return {bytes, key(Key::tma_bandwidth),
+            select(is(price_class, PriceClass::load), key(Key::load_overhead), unless_load)};
   }
 
-  Tariff fast_vec(const V& bytes, const OpcodeSet& moves, const OpcodeSet& reductions) const {
-    const V unless_reduction =
-        select(moves.has(opcode), key(Key::vec_move_cycles), key(Key::elementwise_cycles));
+  Tariff fast_vec(const V& bytes, const V& moves, const V& reduces) const {
+    const V unless_reduction = select(moves, key(Key::vec_move_cycles), key(Key::elementwise_cycles));
     return {bytes, key(Key::fast_bandwidth),
-            select(reductions.has(opcode), key(Key::reduction_cycles) + key(Key::reduction_merge_cycles),
-                   unless_reduction)};
+            select(reduces, key(Key::reduction_cycles) + key(Key::reduction_merge_cycles), unless_reduction)};
   }
 
   V key(Key which) const {
@@ -125,7 +121,7 @@ struct Pricing {
   }
 
   const Config& config;
-  V opcode, engine, a_type, accumulates, first_bytes, second_bytes, work;
+  V opcode, engine, a_type, price_class, first_bytes, second_bytes, work;
 };
 
 Pricing<Word> pricing_of(const Config& config, const Instruction& instruction) {
@@ -133,7 +129,7 @@ Pricing<Word> pricing_of(const Config& config, const Instruction& instruction) {
           static_cast<Word>(instruction.opcode),
           static_cast<Word>(pto::engine_of(instruction.opcode)),
           static_cast<Word>(instruction.a_type),
-          instruction.accumulates,
+          static_cast<Word>(instruction.price_class),
           instruction.first_bytes,
           instruction.second_bytes,
           instruction.work};
@@ -151,7 +147,7 @@ Var price(const Config& config, const PtoInst& token) {
                       read(token.opcode),
                       read(token.engine),
                       read(token.a_type),
-                      read(token.accumulates),
+                      read(token.price_class),
                       read(token.first_bytes),
                       read(token.second_bytes),
                       read(token.work)}
@@ -159,11 +155,30 @@ Var price(const Config& config, const PtoInst& token) {
 }
 
 bool has_flat_price(const Config& config, pto::Opcode opcode) {
-  if (config.price_policy() == PricePolicy::sized_v1) return false;
-  const Pricing<Word> pricing = pricing_of(config, {.opcode = opcode});
+  if (config.price_policy() == PricePolicy::sized_v2) return false;
+  const Pricing<Word> pricing =
+      pricing_of(config, {.opcode = opcode, .price_class = pto::info_of(opcode).price_class});
   const EngineKind engine = pto::engine_of(opcode);
   return (engine == EngineKind::vec && pricing.v1_vec_is_flat() != 0) ||
          (engine == EngineKind::tma && pricing.v1_tma_is_flat() != 0);
+}
+
+std::optional<std::string> flat_price_note(const Config& config, const TraceFacts& trace) {
+  std::uint64_t count = 0;
+  std::size_t first = 0;
+  for (std::size_t opcode = 0; opcode < trace.opcodes.size(); ++opcode) {
+    const OpcodeUse& use = trace.opcodes[opcode];
+    if (use.count == 0 || !has_flat_price(config, static_cast<pto::Opcode>(opcode))) continue;
+    if (count == 0 || use.first_line < trace.opcodes[first].first_line) first = opcode;
+    count += use.count;
+  }
+  if (count == 0) return std::nullopt;
+  return fmt::format(
+      "{}: {} instruction{} a flat price, the same for tiles of any size, so the cycles may be far off. The "
+      "first "
+      "is the {} on line {}. Cause: model.price_policy is \"davincioo-v1\"; \"sized-v2\" prices them by size",
+      trace.name, count, count == 1 ? " has" : "s have", pto::opcodes[first].name,
+      trace.opcodes[first].first_line);
 }
 
 }  // namespace gfsim::davinci

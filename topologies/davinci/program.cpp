@@ -6,56 +6,53 @@
 #include <utility>
 
 #include "support/error.h"
+#include "traces/flow/product.h"
 
 namespace gfsim::davinci {
 namespace {
 
 using pto::Opcode;
 using pto::Semantics;
-using Tiles = std::span<const pto::Tile* const>;
+using pto::Tiles;
 
-std::uint64_t bytes_at(Tiles tiles, std::size_t index, Semantics semantics) {
-  return index < tiles.size() ? tiles[index]->bytes(semantics) : 0;
+std::uint64_t bytes_of(const pto::Tile* tile, Semantics semantics) {
+  return tile != nullptr ? tile->bytes(semantics) : 0;
 }
 
 // False if the multiply-accumulates overflow.
-bool measure_matrices(const pto::Operation& operation, Semantics semantics, Instruction& instruction) {
-  const Opcode opcode = operation.opcode;
-  const Tiles inputs = operation.inputs;
-  const bool standard = semantics == Semantics::standard;
-  instruction.accumulates =
-      opcode == Opcode::TMATMUL_ACC || opcode == Opcode::TMATMUL_MX_ACC || opcode == Opcode::TGEMV_ACC ||
-      (standard && opcode == Opcode::TMATMUL_MX && !inputs.empty() && inputs[0]->traits.fractal_1024);
-  const bool scaled = opcode == Opcode::TMATMUL_MX || opcode == Opcode::TMATMUL_MX_ACC ||
-                      opcode == Opcode::TMATMUL_MX_BIAS || opcode == Opcode::TGEMV_MX;
-  const std::size_t a = instruction.accumulates && !(standard && pto::reads_first_output(operation)) ? 1 : 0;
-  const std::size_t b = a + (scaled ? 2 : 1);
-  instruction.first_bytes = bytes_at(inputs, a, semantics);
-  instruction.second_bytes = bytes_at(inputs, b, semantics);
-  if (b >= inputs.size() || inputs[a]->shape.size() < 2 || inputs[b]->shape.size() < 2) return true;
-  instruction.a_type = inputs[a]->dtype;
-  const auto m = static_cast<std::uint64_t>(inputs[a]->shape[0]),
-             k = static_cast<std::uint64_t>(inputs[a]->shape[1]),
-             n = static_cast<std::uint64_t>(inputs[b]->shape[1]);
-  if (m == 0 || k == 0 || n == 0) return true;
-  std::uint64_t& macs = instruction.work;
-  return !__builtin_mul_overflow(m, k, &macs) && !__builtin_mul_overflow(macs, n, &macs) &&
-         macs >> work_bits == 0;
+bool measure_matrices(Tiles inputs, Semantics semantics, Instruction& instruction) {
+  const pto::Product product = pto::product_of(instruction.opcode, inputs, semantics);
+  instruction.price_class = product.accumulates ? pto::PriceClass::accumulate : pto::PriceClass::product;
+  instruction.first_bytes = bytes_of(product.a, semantics);
+  instruction.second_bytes = bytes_of(product.b, semantics);
+  if (product.a != nullptr) instruction.a_type = product.a->dtype;
+  if (instruction.a_type == pto::DType::unknown && semantics == Semantics::standard)
+    instruction.a_type = pto::DType::float8;
+  instruction.work = product.multiply_accumulates().value_or(~std::uint64_t{0});
+  return instruction.work >> work_bits == 0;
 }
 
-void measure_tiles(const pto::Operation& operation, Semantics semantics, Instruction& instruction) {
-  instruction.first_bytes = bytes_at(operation.inputs, 0, semantics);
-  instruction.second_bytes = bytes_at(operation.outputs, 0, semantics);
-  if (operation.opcode == Opcode::TLOAD && operation.inputs.empty() && semantics == Semantics::standard) {
+void measure_tiles(const pto::SortedTiles& tiles, Semantics semantics, Instruction& instruction) {
+  const std::uint64_t first_input = tiles.inputs.empty() ? 0 : tiles.inputs[0]->bytes(semantics);
+  instruction.first_bytes = first_input;
+  instruction.second_bytes = tiles.outputs.empty() ? 0 : tiles.outputs[0]->bytes(semantics);
+  if (instruction.opcode == Opcode::TLOAD && tiles.inputs.empty() && semantics == Semantics::standard)
     instruction.first_bytes = instruction.second_bytes;
+  std::uint64_t& work = instruction.work;
+  switch (pto::info_of(instruction.opcode).size) {
+    case pto::SizeRule::zero:
+      break;
+    case pto::SizeRule::in:
+      work = first_input;
+      break;
+    case pto::SizeRule::out:
+      for (const pto::Tile* tile : tiles.outputs) work += tile->bytes(semantics);
+      break;
+    case pto::SizeRule::max:
+      work = std::max(first_input, instruction.second_bytes);
+      for (const Tiles side : {tiles.inputs, tiles.outputs})
+        for (std::size_t i = 1; i < side.size(); ++i) work = std::max(work, side[i]->bytes(semantics));
   }
-  instruction.work = std::max(instruction.first_bytes, instruction.second_bytes);
-  const auto widen_by = [&](Tiles tiles) {
-    for (std::size_t i = 1; i < tiles.size(); ++i)
-      instruction.work = std::max(instruction.work, tiles[i]->bytes(semantics));
-  };
-  widen_by(operation.inputs);
-  widen_by(operation.outputs);
 }
 
 void append_flow(const pto::Flow& flow, Instruction& instruction, std::vector<std::uint32_t>& operands) {
@@ -83,11 +80,14 @@ void measure(const pto::Record& record, Semantics semantics, const std::string& 
   instruction.issue_time = record.annotations != nullptr ? record.annotations->issue_time : 0;
   instruction.opcode = operation.opcode;
   instruction.fault = operation.fault;
-  const pto::EngineKind engine = pto::engine_of(operation.opcode);
-  if (engine == pto::EngineKind::cube && !measure_matrices(operation, semantics, instruction))
+  const pto::OpcodeInfo& info = pto::info_of(operation.opcode);
+  instruction.price_class = info.price_class;
+  if (info.engine == pto::EngineKind::scalar) return;
+  const pto::SortedTiles tiles(operation, semantics);
+  if (info.engine != pto::EngineKind::cube)
+    measure_tiles(tiles, semantics, instruction);
+  else if (!measure_matrices(tiles.inputs, semantics, instruction))
     refuse_product(trace_name, record);
-  if (engine == pto::EngineKind::vec || engine == pto::EngineKind::tma)
-    measure_tiles(operation, semantics, instruction);
 }
 
 Decoder::Decoder(std::string trace_name, Semantics semantics, std::uint32_t horizon)
@@ -95,7 +95,8 @@ Decoder::Decoder(std::string trace_name, Semantics semantics, std::uint32_t hori
 
 [[gnu::noinline]] Decoder::Core& Decoder::core_in(Program& program, std::uint32_t block) {
   auto found = cores_.find(block);
-  if (found == cores_.end()) found = cores_.emplace(block, Core{pto::DataFlow(semantics_, horizon_)}).first;
+  if (found == cores_.end())
+    found = cores_.emplace(block, Core{pto::DataFlow(semantics_, horizon_, trace_name_)}).first;
   Core& core = found->second;
   if (std::exchange(core.round, round_) != round_) {
     core.position = program.cores.size();
@@ -118,6 +119,8 @@ Decoder::Decoder(std::string trace_name, Semantics semantics, std::uint32_t hori
     for (; record != records.end() && record->block == code.block; ++record) {
       Instruction& instruction = code.instructions.emplace_back();
       measure(*record, semantics_, trace_name_, instruction);
+      OpcodeUse& use = opcodes_[static_cast<std::size_t>(instruction.opcode)];
+      if (use.count++ == 0 || record->line < use.first_line) use.first_line = record->line;
       append_flow(core.flow.next(*record), instruction, code.operands);
     }
   }
@@ -137,22 +140,14 @@ void Decoder::start_over(Program& program) {
 
 void Decoder::finish(Program& program, std::vector<std::string> reader_notes) const {
   std::ranges::sort(program.cores, {}, &CoreProgram::block);
-  program.notes = std::move(reader_notes);
-  for (std::string& note : notes()) program.notes.push_back(std::move(note));
+  program.trace = facts(std::move(reader_notes));
 }
 
-std::vector<std::string> Decoder::notes() const {
-  const auto unrecorded = std::ranges::count_if(
-      cores_, [](const auto& core) { return core.second.flow.addresses_look_unrecorded(); });
-  if (unrecorded == 0) return {};
-  return {
-      fmt::format("{}: tile addresses were not recorded: every on-chip address is 0 in {} of {} cores, so "
-                  "the data flow is lost "
-                  "and the cycles are those of the trace as written, not of the kernel. To record them, bind "
-                  "each tile to its "
-                  "own address with TASSIGN, and trace the kernel again with a current pto-isa CPU simulator "
-                  "(-D__CPU_SIM -DPTO_CPU_SIM_TRACE_MODE=1)",
-                  trace_name_, unrecorded, cores_.size())};
+TraceFacts Decoder::facts(std::vector<std::string> reader_notes) const {
+  TraceFacts facts{.name = trace_name_, .opcodes = opcodes_, .notes = std::move(reader_notes)};
+  for (const auto& [block, core] : cores_) facts.findings += core.flow.findings();
+  for (std::string& note : facts.findings.notes(trace_name_)) facts.notes.push_back(std::move(note));
+  return facts;
 }
 
 }  // namespace gfsim::davinci

@@ -5,7 +5,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "traces/dataflow.h"
+#include "traces/flow/dataflow.h"
 #include "traces/trace.h"
 
 namespace gfsim::davinci {
@@ -15,14 +15,29 @@ inline constexpr unsigned work_bits = 48;
 struct Instruction {
   std::uint64_t sequence = 0, issue_time = 0;
   // For a matrix instruction, the bytes of A and B, and the multiply-accumulates.
-  // For others, the bytes of the first input, the first output and the largest operand.
+  // For others, the bytes of the first input, of the first output, and those that the opcode's size names.
   std::uint64_t first_bytes = 0, second_bytes = 0, work = 0;
   // Its share of CoreProgram::operands: keys read, keys written, distances to producers that tags miss.
   std::uint32_t distances = 0;
   std::uint8_t reads = 0, writes = 0;
   pto::Opcode opcode{};
   pto::DType a_type{};
-  bool accumulates = false, fault = false;
+  pto::PriceClass price_class{};  // the opcode's, but never `either`
+  bool fault = false;
+};
+
+// How often a trace has each opcode, and where it first does.
+struct OpcodeUse {
+  std::uint64_t count = 0, first_line = 0;
+};
+using OpcodeUses = std::array<OpcodeUse, pto::opcodes.size()>;
+
+// What decoding shows about a whole trace.
+struct TraceFacts {
+  std::string name;
+  OpcodeUses opcodes{};
+  pto::Findings findings;
+  std::vector<std::string> notes;  // the reader's and the findings', for the user
 };
 
 struct CoreProgram {
@@ -36,7 +51,7 @@ struct Program {
   pto::Semantics semantics{};
   std::uint32_t horizon = 0;  // it serves ROBs of up to this size
   std::vector<CoreProgram> cores;
-  std::vector<std::string> notes;
+  TraceFacts trace;  // set once the whole trace is decoded
 };
 
 // Fills a new instruction with all but its data flow, which is enough to price it.
@@ -51,9 +66,9 @@ class Decoder {
   void decode(std::span<const pto::Record> records, Program& program);
   // Empties `program` for the next records, and keeps its memory.
   void start_over(Program& program);
-  // For the program of a whole trace: puts its cores in the order of their blocks, and gives it the notes.
+  // For the program of a whole trace: puts its cores in the order of their blocks, and gives it the facts.
   void finish(Program& program, std::vector<std::string> reader_notes) const;
-  std::vector<std::string> notes() const;
+  TraceFacts facts(std::vector<std::string> reader_notes) const;
 
  private:
   struct Core {
@@ -69,6 +84,7 @@ class Decoder {
   std::unordered_map<std::uint32_t, Core> cores_;
   std::vector<CoreProgram> spare_;
   std::uint64_t round_ = 1;
+  OpcodeUses opcodes_{};
 };
 
 // Cores are in the order of their blocks, and instructions in that of the trace's records.

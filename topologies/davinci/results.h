@@ -76,6 +76,7 @@ struct RunResult {
   std::uint64_t records = 0;
   Time cycles = 0;  // of the slowest core
   std::array<std::uint64_t, pto::opcodes.size()> opcode_counts{};
+  std::uint64_t unexplained_reads = 0;
   std::vector<CoreResult> cores;   // in the order of their blocks
   std::vector<std::string> notes;  // about the trace, for the user
 };

@@ -5,6 +5,7 @@
 
 #include "support/pipeline.h"
 #include "topologies/davinci/core.h"
+#include "topologies/davinci/prices.h"
 
 namespace gfsim::davinci {
 namespace {
@@ -15,8 +16,6 @@ class Chip {
       : design_(config, options), result_{config, design_.backend.graph, design_.backend.info} {}
 
   void feed(const CoreProgram& code) {
-    for (const Instruction& instruction : code.instructions)
-      ++result_.opcode_counts[static_cast<std::size_t>(instruction.opcode)];
     cores_.try_emplace(code.block, design_, code.block).first->second.feed(code);
   }
 
@@ -30,9 +29,12 @@ class Chip {
     cores_.clear();
   }
 
-  RunResult finish(std::vector<std::string> notes) {
+  RunResult finish(const TraceFacts& trace) {
     finish_cores();
-    result_.notes = std::move(notes);
+    std::ranges::transform(trace.opcodes, result_.opcode_counts.begin(), &OpcodeUse::count);
+    result_.unexplained_reads = trace.findings.unexplained_reads;
+    result_.notes = trace.notes;
+    if (auto note = flat_price_note(result_.config, trace)) result_.notes.push_back(std::move(*note));
     return std::move(result_);
   }
 
@@ -111,9 +113,7 @@ RunResult run(const Config& config, pto::Reader& reader, const RunOptions& optio
                 .stages = {decode, simulate, tell_listeners, do_chore},
                 .prepare = [&] { chip.emplace(config, keeping); },
                 .looks_short = reader.fraction_read() == 1});
-  std::vector<std::string> notes = reader.notes();
-  for (std::string& note : decoder.notes()) notes.push_back(std::move(note));
-  RunResult result = chip->finish(std::move(notes));
+  RunResult result = chip->finish(decoder.facts(reader.notes()));
   latest.pass_on(options.listeners);
   return result;
 }
@@ -127,7 +127,7 @@ RunResult run(const Config& config, const Program& program, const RunOptions& op
     chip.feed(code);
     chip.finish_cores();
   }
-  return chip.finish(program.notes);
+  return chip.finish(program.trace);
 }
 
 }  // namespace gfsim::davinci

@@ -7,7 +7,7 @@
 #include <charconv>
 #include <limits>
 
-#include "traces/dataflow.h"
+#include "traces/flow/roles.h"
 #include "traces/names.h"
 #include "traces/read/json_cursor.h"
 

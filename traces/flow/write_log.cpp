@@ -1,4 +1,4 @@
-#include "traces/write_log.h"
+#include "traces/flow/write_log.h"
 
 namespace gfsim::pto {
 namespace {

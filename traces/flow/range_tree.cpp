@@ -1,4 +1,4 @@
-#include "traces/range_tree.h"
+#include "traces/flow/range_tree.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "traces/producers.h"
+#include "traces/flow/producers.h"
 
 #include <algorithm>
 
-#include "traces/dataflow.h"
+#include "traces/flow/dataflow.h"
 
 namespace gfsim::pto {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "traces/range_tree.h"
+#include "traces/flow/range_tree.h"
 
 namespace gfsim::pto {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "support/mix.h"
-#include "traces/memory.h"
-#include "traces/range_tree.h"
+#include "traces/flow/memory.h"
+#include "traces/flow/range_tree.h"
 
 namespace gfsim::pto {
 
@@ -16,18 +16,25 @@ class KeyTable {
  public:
   struct Key {
     RangeWrite latest;         // its range begins at the key's address
+    std::uint64_t reach = 0;   // the last byte of the longest write
     std::uint32_t number = 0;  // 0 if the key was never written
     Memory memory = Memory::unnamed;
   };
 
+  bool empty() const { return used_ == 0; }
   const Key& find(Memory memory, std::uint64_t address) { return slot(memory, address); }
 
-  // Returns the key's number.
-  std::uint32_t write(Memory memory, const RangeWrite& write) {
+  struct Written {
+    std::uint32_t number;
+    bool reaches_further;  // than every earlier write of the key
+  };
+  Written write(Memory memory, const RangeWrite& write) {
     if (used_ > mask_ / 2) grow();
     Key& key = slot(memory, write.range.first);
-    key = {write, key.number != 0 ? key.number : ++used_, memory};
-    return key.number;
+    const bool further = key.number == 0 || write.range.last > key.reach;
+    if (further) key = {write, write.range.last, key.number != 0 ? key.number : ++used_, memory};
+    key.latest = write;
+    return {key.number, further};
   }
 
  private:

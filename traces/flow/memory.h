@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "traces/names.h"
 #include "traces/record.h"
 
 namespace gfsim::pto {
@@ -25,28 +26,41 @@ constexpr Memory named_memory(const Tile& tile) { return static_cast<Memory>(til
 
 constexpr bool is_store(Opcode opcode) { return opcode == Opcode::TSTORE || opcode == Opcode::TSTORE_FP; }
 
-constexpr Memory infer_memory(const Tile& tile, bool outside_chip, bool feeds_cube) {
+constexpr std::string_view name_of(Memory memory) {
+  return memory == Memory::host ? "Host" : spelling(static_cast<TileType>(memory));
+}
+
+// `address` is the tile's own, unless the tile is a view of another.
+constexpr Memory infer_memory(const Tile& tile, std::uint64_t address, bool outside_chip, bool feeds_cube) {
   if (tile.type != TileType::absent) return named_memory(tile);
   const LayoutTraits& layout = tile.traits;
   if (outside_chip || (tile.shape.size() == 5 && (layout.nd_or_dn || layout.nz))) return Memory::global;
-  if (tile.address >> 32 != 0) return Memory::host;
+  if (address >> 32 != 0) return Memory::host;
   if (layout.fractal_1024) return Memory::acc;
   if (layout.nd_or_dn || layout.absent) return Memory::vec;
   if (feeds_cube) return layout.inner_row_major ? Memory::left : Memory::right;
   return Memory::mat;
 }
 
+constexpr Memory input_memory(Opcode opcode, const Tile& input, std::uint64_t address) {
+  return infer_memory(input, address, opcode == Opcode::TLOAD, engine_of(opcode) == EngineKind::cube);
+}
+
+// `source` is the memory of the first input, or `unnamed` if there is none.
+constexpr Memory output_memory(Opcode opcode, const Tile& output, std::uint64_t address, Memory source) {
+  const bool moves = opcode == Opcode::TMOV || opcode == Opcode::TEXTRACT || opcode == Opcode::TIMG2COL;
+  return infer_memory(output, address, is_store(opcode), moves && source == Memory::mat);
+}
+
+// The same two for the operands of an operation as listed.
 constexpr Memory input_memory(const Operation& operation, const Tile& input) {
-  return infer_memory(input, operation.opcode == Opcode::TLOAD,
-                      engine_of(operation.opcode) == EngineKind::cube);
+  return input_memory(operation.opcode, input, input.address);
 }
 
 constexpr Memory output_memory(const Operation& operation, const Tile& output) {
-  const Opcode opcode = operation.opcode;
-  const bool moves = opcode == Opcode::TMOV || opcode == Opcode::TEXTRACT || opcode == Opcode::TIMG2COL;
-  const bool out_of_mat =
-      moves && !operation.inputs.empty() && input_memory(operation, *operation.inputs[0]) == Memory::mat;
-  return infer_memory(output, is_store(opcode), out_of_mat);
+  const Memory source =
+      operation.inputs.empty() ? Memory::unnamed : input_memory(operation, *operation.inputs[0]);
+  return output_memory(operation.opcode, output, output.address, source);
 }
 
 }  // namespace gfsim::pto
