@@ -6,7 +6,7 @@
 #include "backends/rtl/backend.h"
 #include "backends/specialized/facts.h"
 #include "backends/specialized/shipped.h"
-#include "sim/model.h"
+#include "sim/provider_machine.h"
 #include "support/error.h"
 
 namespace gfsim {

@@ -8,6 +8,7 @@
 #include "sim/boundary.h"
 #include "sim/expression.h"
 #include "sim/queue.h"
+#include "sim/waits/notes.h"
 
 namespace gfsim {
 
@@ -61,6 +62,9 @@ class Block {
 
   // What a memory or a table stores.
   virtual std::vector<Word> contents() const { return {}; }
+
+  // Null unless the run is recorded.
+  mutable WaitNotes* notes = nullptr;
 
   // Whom a turn woke. Code that knows the block's slot and period can pass them as constants.
   Wakes end(Turn turn) { return end(turn, slot_, period_); }

@@ -5,6 +5,7 @@
 #include <string>
 #include <variant>
 
+#include "sim/description.h"
 #include "sim/expression.h"
 #include "sim/layout.h"
 #include "sim/queue_shape.h"
@@ -61,6 +62,7 @@ struct Graph {
   std::vector<BlockNode> blocks;  // once frozen, in the order in which they run within an epoch
   ByName<Word> constants;
   std::vector<GaugeNode> gauges;  // set by freezing
+  Description description;
 
   const Layout& layout_of(std::size_t queue) const { return layouts[queues[queue].layout]; }
   // An unknown name is an Error.

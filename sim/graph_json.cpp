@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "sim/description_json.h"
 #include "support/sha256.h"
 
 namespace gfsim {
@@ -64,6 +65,7 @@ std::string encode_graph(const Graph& graph, bool with_values) {
   for (const Layout& layout : graph.layouts) document["layouts"].push_back(encode(layout));
   for (const QueueNode& queue : graph.queues) document["queues"].push_back(encode(queue));
   for (const BlockNode& block : graph.blocks) document["blocks"].push_back(encode_block(graph, block));
+  if (with_values) document["description"] = description_json(graph.description);
   return document.dump();
 }
 

@@ -27,6 +27,12 @@ void Machine::watch_level(std::size_t queue, LevelTap& level) {
   watch(queue, Transfer::pop, [&level](Time now, const Word*) { level.change(now, 0, 1); });
 }
 
+void Machine::note_waits(std::size_t /*block*/, WaitNotes& /*notes*/) {
+  throw Error(
+      "the RTL shows its transfers, and neither why tokens wait nor, unless they have a field called `id`, "
+      "which is which; check it with `gfsim compare --rtl`, and take this report from another back end");
+}
+
 bool Machine::starved() const {
   return std::ranges::any_of(feeds_, [](const auto& entry) { return entry.second.starved(); });
 }

@@ -6,6 +6,7 @@
 #include "sim/boundary.h"
 #include "sim/graph.h"
 #include "sim/observer.h"
+#include "sim/waits/notes.h"
 
 namespace gfsim {
 
@@ -35,6 +36,9 @@ class Machine {
   virtual std::vector<Word> contents(std::size_t block) const = 0;
   // Observers are attached before the first run, and outlive the last.
   virtual void tap(std::size_t queue, Transfer transfer, Tap& tap) = 0;
+  // Only C++ providers say why their tokens wait; for other machines this is an Error.
+  virtual void note_waits(std::size_t block, WaitNotes& notes);
+  void for_each_token(auto&& visit) { tokens_.for_each(visit); }
 
   // The same for a function of (Time, const Word* token), which the machine keeps.
   template <class Function>

@@ -1,18 +1,26 @@
-// The machine that runs C++ providers on the kernel. It owns every queue; blocks borrow them.
+// A model is a machine with its sizes left open: config keys, and a function from their values to a graph.
 #pragma once
 
-#include "sim/block.h"
-#include "sim/machine.h"
+#include <functional>
+
+#include "sim/config.h"
 
 namespace gfsim {
 
-enum class Stepping : std::uint8_t { on_events, every_epoch };
+class System;
 
-// Of each queue.
-std::vector<Wiring> wirings_of(const Graph& graph);
+struct Model {
+  std::string name;  // what `[model] topology` calls it
+  std::vector<KeySpec> keys;
+  std::function<FrozenGraph(const Config&)> elaborate;  // called from any thread
+  // Optional. Why a key cannot affect a run of this config; empty if it can.
+  std::function<std::string(const Config&, std::string_view key)> why_unused = {};
+  // Optional. What the user should hear about a config, such as that it can be read in two ways.
+  std::function<std::vector<std::string>(const Config&)> review = {};
+};
 
-// The code behind `make_circuit` stays loaded for as long as the machine lives.
-std::unique_ptr<Machine> make_model(FrozenGraph graph, MakeCircuit make_circuit,
-                                    Stepping stepping = Stepping::on_events);
+// The model of a topology function.
+ModelPtr define_model(std::string name, std::vector<KeySpec> keys,
+                      std::function<void(const System&, const Config&)> topology);
 
 }  // namespace gfsim

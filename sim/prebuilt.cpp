@@ -1,4 +1,4 @@
-#include "sim/model.h"
+#include "sim/provider_machine.h"
 
 namespace gfsim {
 namespace {

@@ -54,6 +54,7 @@ struct GaugeSpec {
   std::string_view capacity;  // the parameter that sizes it; empty for 1
   bool drains = true;         // it is empty once all work is done
   std::string_view help;
+  bool is_lane = false;  // it shows whether a lane is serving a token
 };
 
 enum class Role : std::uint8_t { inner, source, sink };

@@ -44,6 +44,7 @@ struct Draft {
 
 const Layout& Wire::layout() const { return draft_->queue(queue_).layout; }
 const QueueShape& Wire::shape() const { return draft_->queue(queue_).node.shape; }
+const std::string& Wire::name() const { return draft_->queue(queue_).node.name; }
 Time Wire::period() const { return draft_->queue(queue_).node.period; }
 
 void Wire::set_shape(const QueueShape& shape) const {
@@ -123,6 +124,8 @@ System System::scope(std::string_view name) const {
   inner.scope_.append(name).append(".");
   return inner;
 }
+
+Description& System::description() const { return draft_->graph.description; }
 
 System System::clock(Time period) const {
   System clocked = *this;

@@ -15,6 +15,7 @@ class Wire {
  public:
   const Layout& layout() const;
   const QueueShape& shape() const;
+  const std::string& name() const;
   Time period() const;
   void set_shape(const QueueShape& shape) const;
   void set_name(std::string_view name) const;  // within its producer's scope
@@ -64,6 +65,9 @@ class System {
   // The same scope in the domain that has an epoch every `period` ticks.
   System clock(Time period) const;
   Time period() const { return period_; }
+  // What the graph tells the tools. Its names are whole paths: see `path` and `Wire::name`.
+  Description& description() const;
+  std::string path(std::string_view name) const { return scope_ + std::string(name); }
   FrozenGraph freeze() const;
 
   // A block with no name is called after its kind, with a number if that is taken.

@@ -17,10 +17,14 @@ struct Token {
   Word* words() { return reinterpret_cast<Word*>(this + 1); }
   const Word* words() const { return reinterpret_cast<const Word*>(this + 1); }
 
+  // Of a payload that lies in a machine of C++ providers.
+  static Token* of(const Word* payload) { return reinterpret_cast<Token*>(const_cast<Word*>(payload)) - 1; }
+
   // For the block that holds the token; none of this is payload.
   Token* next;
   std::uint64_t order;
   std::uint32_t lane, pending;
+  std::uint32_t event;  // its latest in a recorded run; 0 in one that was just made
 };
 
 // A FIFO that is linked through its tokens, so it needs no storage.
@@ -68,17 +72,28 @@ class TokenPool {
  public:
   explicit TokenPool(std::size_t max_words) : token_bytes_(sizeof(Token) + max_words * sizeof(Word)) {}
 
-  Token* make(std::size_t words) {
+  // A token of zeros. It keeps the identity of the one that it is made `from`.
+  Token* make(std::size_t words, const Token* from = nullptr) {
     Token* token = take();
+    token->event = from != nullptr ? from->event : 0;
     token->words()[0] = 0;
     if (words > 1) std::memset(token->words(), 0, words * sizeof(Word));
     return token;
   }
 
-  Token* copy(const Word* payload, std::size_t words) {
+  Token* copy(const Token* original, std::size_t words) {
     Token* token = take();
-    std::memcpy(token->words(), payload, words * sizeof(Word));
+    token->event = original->event;
+    std::memcpy(token->words(), original->words(), words * sizeof(Word));
     return token;
+  }
+
+  // Those that are free too.
+  void for_each(auto&& visit) {
+    for (const auto& slab : slabs_) {
+      for (std::size_t i = 0; i < slab_tokens; ++i)
+        visit(*reinterpret_cast<Token*>(slab.get() + i * token_bytes_));
+    }
   }
 
   void release(Token* token) {
@@ -87,6 +102,8 @@ class TokenPool {
   }
 
  private:
+  static constexpr std::size_t slab_tokens = 32;
+
   Token* take() {
     if (free_ == nullptr) [[unlikely]] {
       grow();
@@ -98,7 +115,6 @@ class TokenPool {
 
   // Only until the machine has first been as full as it gets.
   [[gnu::noinline]] void grow() {
-    constexpr std::size_t slab_tokens = 32;
     if (slabs_.size() * slab_tokens * token_bytes_ >= max_token_bytes) {
       throw Error("the tokens in one machine, and those fed to it ahead of time, pass the limit of 512 MiB");
     }

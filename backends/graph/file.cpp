@@ -5,7 +5,9 @@
 #include <set>
 
 #include "backends/graph/nodes.h"
+#include "sim/description_json.h"
 #include "sim/graph_json.h"
+#include "sim/outline.h"
 #include "support/nearest.h"
 #include "support/number.h"
 #include "support/output.h"
@@ -39,6 +41,15 @@ class GraphReader {
         refuse("two queues are called " + pto::excerpt(queue.name));
     }
     graph.blocks = list("blocks", max_graph_blocks, [&](pto::Json item) { return as_block(item, queues); });
+    if (members_.contains("description")) {
+      graph.description = single("description", [](pto::Json object) {
+        try {
+          return parse_description(simdjson::minify(object));
+        } catch (const Error& error) {
+          throw pto::FieldError(error.what());
+        }
+      });
+    }
     if (!members_.contains("constants")) return graph;
     single("constants", [&](pto::Json object) {
       for_each_member(
@@ -94,11 +105,13 @@ class GraphReader {
   void check_format() {
     if (!members_.contains("format") || single("format", graph_file::as_name) != "gfsim-graph")
       refuse_other_file();
-    if (const Word version = single("format_version", graph_file::as_word); version != graph_format_version) {
-      refuse(fmt::format("its format_version is {}, and this gfsim reads {}", version, graph_format_version));
+    if (const Word version = single("format_version", graph_file::as_word);
+        version < 1 || version > graph_format_version) {
+      refuse(fmt::format("its format_version is {}, and this gfsim reads 1 to {}", version,
+                         graph_format_version));
     }
-    const std::vector<std::string_view> known{"format",  "format_version", "name",  "constants",
-                                              "layouts", "queues",         "blocks"};
+    const std::vector<std::string_view> known{"format",  "format_version", "name",   "constants",
+                                              "layouts", "queues",         "blocks", "description"};
     for (const auto& [key, member] : members_) {
       if (std::ranges::count(known, key) > 0) continue;
       throw Error(json_.file().name(), member.line,
@@ -159,6 +172,7 @@ void refuse_unused_constants(const Graph& graph) {
 FrozenGraph freeze_strictly(Graph draft) {
   FrozenGraph graph = freeze(std::move(draft));
   refuse_unused_constants(*graph);
+  [[maybe_unused]] const Outline checked(*graph);
   return graph;
 }
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/model.h"
+#include "sim/provider_machine.h"
 
 namespace gfsim {
 

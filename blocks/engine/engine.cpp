@@ -23,7 +23,7 @@ const BlockSpec& engine_spec() {
                   .port = "in",
                   .help = "Cycles; 0 counts as 1",
                   .generated_max = [](const BlockView&) { return Word{255}; }}},
-      .gauges = {{.name = "busy", .per = "in", .help = "From a lane's start to its push"}},
+      .gauges = {{.name = "busy", .per = "in", .help = "From a lane's start to its push", .is_lane = true}},
       .make_prebuilt = make_prebuilt<providers::Engine>,
       .storage_bytes = [](const BlockView&) { return Word{1} << 16; }};
   return spec;

@@ -47,7 +47,7 @@ class Fork final : public Block {
         out_[port].push(now, in_->pop(now));
         return true;
       }
-      out_[port].push(now, tokens.copy(in_->front()->words(), in_.words));
+      out_[port].push(now, tokens.copy(in_->front(), in_.words));
     }
     served_ = served;
     return false;

@@ -48,7 +48,7 @@ class Reorder final : public Block {
     limit_ += count;
     count_.fill(run, count);
     occupancy_.leave(now, count);
-    if (released_.connected) released_->push(now, tokens.copy(run->words(), retired_.words));
+    if (released_.connected) released_->push(now, tokens.copy(run, retired_.words));
     retired_->push(now, run);
   }
 

@@ -1,13 +1,13 @@
-#include "sim/model.h"
+#include "sim/provider_machine.h"
 
 #include <deque>
 
 namespace gfsim {
 namespace {
 
-class Model final : public Machine {
+class ProviderMachine final : public Machine {
  public:
-  Model(FrozenGraph graph, MakeCircuit make_circuit, Stepping stepping)
+  ProviderMachine(FrozenGraph graph, MakeCircuit make_circuit, Stepping stepping)
       : Machine(std::move(graph)), stepping_(stepping), constants_(graph_->constant_values()) {
     const std::vector<Wiring> wirings = wirings_of(*graph_);
     for (const QueueNode& queue : graph_->queues) {
@@ -52,15 +52,16 @@ class Model final : public Machine {
   std::size_t tokens_in(std::size_t queue) const override { return queues_[queue].size(); }
   std::vector<Word> contents(std::size_t block) const override { return circuit_->block(block).contents(); }
   void tap(std::size_t queue, Transfer transfer, Tap& tap) override { queues_[queue].tap(transfer, tap); }
+  void note_waits(std::size_t block, WaitNotes& notes) override { circuit_->block(block).notes = &notes; }
 
  private:
-  class ModelSite final : public Site {
+  class MachineSite final : public Site {
    public:
-    ModelSite(Model& model, std::size_t block)
-        : model_(model), block_(block), view_(*model.graph_, model.graph_->blocks[block]) {
-      kernel = &model.kernel_;
-      tokens = &model.tokens_;
-      slot = model.slot_of(block);
+    MachineSite(ProviderMachine& machine, std::size_t block)
+        : machine_(machine), block_(block), view_(*machine.graph_, machine.graph_->blocks[block]) {
+      kernel = &machine.kernel_;
+      tokens = &machine.tokens_;
+      slot = machine.slot_of(block);
       period = view_.node.period;
     }
 
@@ -68,9 +69,9 @@ class Model final : public Machine {
     Word constant(std::string_view param) const override { return view_.constant(param); }
     std::span<const std::uint64_t> list(std::string_view param) const override { return view_.list(param); }
     const Expression& expression(std::string_view param) const override { return view_.expression(param); }
-    const Word* graph_constants() const override { return model_.constants_.data(); }
-    Feed& feed() const override { return model_.feed(block_); }
-    Drain& drain() const override { return model_.drain(block_); }
+    const Word* graph_constants() const override { return machine_.constants_.data(); }
+    Feed& feed() const override { return machine_.feed(block_); }
+    Drain& drain() const override { return machine_.drain(block_); }
     const std::string& path() const override { return view_.node.path; }
     std::unique_ptr<PrebuiltBlock> make_prebuilt() const override {
       return view_.node.spec->make_prebuilt(*this);
@@ -78,7 +79,7 @@ class Model final : public Machine {
 
     std::vector<SimQueue*> queues(std::string_view group) const override {
       std::vector<SimQueue*> found;
-      for (const std::size_t queue : view_.queues(group)) found.push_back(&model_.queues_[queue]);
+      for (const std::size_t queue : view_.queues(group)) found.push_back(&machine_.queues_[queue]);
       return found;
     }
 
@@ -96,11 +97,11 @@ class Model final : public Machine {
     Gauge* gauges(std::string_view name) const override {
       std::size_t index = view_.node.first_gauge;
       while (view_.graph.gauges.at(index).spec->name != name) ++index;
-      return &model_.gauge(index);
+      return &machine_.gauge(index);
     }
 
    private:
-    Model& model_;
+    ProviderMachine& machine_;
     std::size_t block_;
     BlockView view_;
   };
@@ -136,7 +137,7 @@ class Model final : public Machine {
   std::uint64_t all_blocks_ = 0;
   Kernel kernel_;
   std::deque<SimQueue> queues_;
-  std::deque<ModelSite> sites_;
+  std::deque<MachineSite> sites_;
   std::unique_ptr<Circuit> circuit_;
 };
 
@@ -164,7 +165,7 @@ std::vector<Wiring> wirings_of(const Graph& graph) {
 }
 
 std::unique_ptr<Machine> make_model(FrozenGraph graph, MakeCircuit make_circuit, Stepping stepping) {
-  return std::make_unique<Model>(std::move(graph), make_circuit, stepping);
+  return std::make_unique<ProviderMachine>(std::move(graph), make_circuit, stepping);
 }
 
 }  // namespace gfsim
