@@ -78,6 +78,12 @@ class Block {
   }
 
  protected:
+  // Calls one of WaitNotes' functions, if the run is recorded.
+  void note(auto what, Time now, auto&&... details) const {
+    if (notes != nullptr) [[unlikely]] {
+      (notes->*what)(now, details...);
+    }
+  }
   void wake_at(Time now, Time when) { kernel_.wake_at(now, when, slot_); }
   // Ticks in so many of this block's cycles; too many for the kernel if they would overflow.
   Time ticks(std::uint64_t cycles) const { return std::min(cycles, most_cycles_) * period_; }

@@ -7,7 +7,7 @@
 namespace gfsim {
 namespace {
 
-struct Wait {
+struct StuckBlock {
   std::string sentence, raise;
   bool own_cause = false;  // it is stuck for a reason other than a full output
   std::size_t distance = 0;
@@ -31,7 +31,7 @@ std::vector<std::size_t> distances_from_sources(const Graph& graph) {
 
 void list_item(std::string& list, const std::string& item) { list += (list.empty() ? "" : ", ") + item; }
 
-Wait wait_of(const Machine& machine, std::size_t index) {
+StuckBlock wait_of(const Machine& machine, std::size_t index) {
   const Graph& graph = machine.graph();
   const BlockView block(graph, graph.blocks[index]);
   const BlockSpec& spec = *block.node.spec;
@@ -74,17 +74,17 @@ Wait wait_of(const Machine& machine, std::size_t index) {
 
 Deadlock diagnose(const Machine& machine) {
   const std::vector<std::size_t> distance = distances_from_sources(machine.graph());
-  std::vector<Wait> waits;
+  std::vector<StuckBlock> waits;
   for (std::size_t block = 0; block < distance.size(); ++block) {
-    Wait wait = wait_of(machine, block);
+    StuckBlock wait = wait_of(machine, block);
     wait.distance = distance[block];
     if (!wait.sentence.empty()) waits.push_back(std::move(wait));
   }
   std::ranges::stable_sort(waits, std::greater(),
-                           [](const Wait& wait) { return std::pair(wait.own_cause, wait.distance); });
+                           [](const StuckBlock& wait) { return std::pair(wait.own_cause, wait.distance); });
 
   Deadlock deadlock{.time = machine.active_until()};
-  for (const Wait& wait : waits) {
+  for (const StuckBlock& wait : waits) {
     deadlock.waits.push_back(wait.sentence);
     if (deadlock.raise.empty()) deadlock.raise = wait.raise;
   }

@@ -10,7 +10,7 @@
 
 namespace gfsim {
 
-inline constexpr std::size_t max_stages = 8;
+inline constexpr std::size_t max_named_stages = 8;
 
 struct Description {
   // A place where a block of a trace runs.

@@ -61,8 +61,8 @@ std::vector<Outline::Stage> default_stages(const Graph& graph) {
 
 std::vector<Outline::Stage> described_stages(const Graph& graph) {
   std::vector<Outline::Stage> stages;
-  if (graph.description.stages.size() > max_stages)
-    throw Error(fmt::format("a graph names at most {} stages", max_stages));
+  if (graph.description.stages.size() > max_named_stages)
+    throw Error(fmt::format("a graph names at most {} stages", max_named_stages));
   for (const Description::Stage& stage : graph.description.stages) {
     const std::string& letter = stage.letter.empty() ? stage.name : stage.letter;
     stages.push_back({checked_word(stage.name, "a stage"),

@@ -16,11 +16,12 @@ namespace gfsim {
 struct Executed {
   bool operator==(const Executed&) const = default;
 
-  std::array<Time, max_stages> stamps{};  // by the outline's stages; `never` for one that it did not pass
-  std::uint64_t sequence = 0;             // the record's label, or the token's number
-  std::uint32_t position = 0;             // among the records of its block
-  std::uint16_t lane = no_lane;           // among the outline's: the first that served it
-  pto::Opcode opcode{};                   // only if the run is of a trace
+  std::array<Time, max_named_stages>
+      stamps{};                  // by the outline's stages; `never` for one that it did not pass
+  std::uint64_t sequence = 0;    // the record's label, or the token's number
+  std::uint32_t position = 0;    // among the records of its block
+  std::uint16_t lane = no_lane;  // among the outline's: the first that served it
+  pto::Opcode opcode{};          // only if the run is of a trace
 };
 
 // Gets tokens in the order in which their source offered them, from one thread at a time. In a run on tokens,

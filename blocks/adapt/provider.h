@@ -36,7 +36,7 @@ class Adapt final : public Block {
     std::size_t popped = 0;
     for (std::size_t pushed = 0; pushed < out_.rate && popped < in_.rate && in_->can_pop(now); ++pushed) {
       if (!out_->can_push(now)) return;
-      Token* part = tokens.make(out_.words);
+      Token* part = tokens.make(out_.words, in_->front());
       pieces_.scatter(part_, in_->front(), part);
       out_->push(now, part);
       if (!count_part(now)) continue;

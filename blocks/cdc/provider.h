@@ -31,6 +31,7 @@ class Cdc final : public Block {
     std::size_t written = 0;
     for (; written < in_.rate && in_->can_pop(now) && slots_[tail_].free_at <= now; ++written) {
       slots_[tail_] = {in_->pop(now), synchronized(now, out_period_), never};
+      note(&WaitNotes::delays, now, slots_[tail_].token, slots_[tail_].visible_at);
       tail_ = after(tail_);
     }
     if (written == 0) return;

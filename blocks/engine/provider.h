@@ -67,6 +67,7 @@ class Engine final : public Block {
     banks_[bank].alarm_at(end) |= Word{1} << bit;
     wake_at(now, end);
     busy_[bank * 64 + bit].enter(now);
+    note(&WaitNotes::serves, now, token, busy_[bank * 64 + bit], end);
   }
 
   [[gnu::noinline]] Time price_of(const Token* token) {

@@ -15,7 +15,8 @@ class Issue final : public Block {
 
   void work(Turn& now) {
     for (std::size_t port = 0; port < wakeup_.count; ++port) {
-      now.again(consume_tokens(now, wakeup_[port], tokens, [&](const Token* token) { broadcast(token); }));
+      now.again(
+          consume_tokens(now, wakeup_[port], tokens, [&](const Token* token) { broadcast(now, token); }));
     }
     // Here one lane's admission changes what another's window sees, so all admit first.
     if (reuse_ == cleared_on_admission) {
@@ -42,10 +43,11 @@ class Issue final : public Block {
   std::size_t ticket_id(Word ticket) const { return tag_mask() + 1 + (ticket & (ticket_.mask() >> 1)); }
   Word ticket_generation(Word ticket) const { return ticket >> (ticket_.width - 1) & 1; }
 
-  void broadcast(const Token* token) {
+  void broadcast(Time now, const Token* token) {
     const auto make_ready = [&](Token* waiter) {
       lanes_[waiter->lane].ready.insert_in_order(waiter);
       marked_.mark(waiter->lane);
+      note(&WaitNotes::wakes, now, waiter, token);
     };
     provides_.for_each(token, [&](Word tag, std::size_t) {
       board_.announce(tag & tag_mask(), tag_generation(tag), make_ready);
@@ -64,6 +66,7 @@ class Issue final : public Block {
     do {
       if (!in.can_pop(now) || lane.admitted.size() == staging_) return;
       Token* token = in.pop(now);
+      note(&WaitNotes::takes, now, token, index);
       if (reuse_ == cleared_on_admission)
         provides_.for_each(token, [&](Word tag, std::size_t) { board_.retract(tag); });
       lane.admitted.push(token);
@@ -75,6 +78,8 @@ class Issue final : public Block {
   void enter(Time now, std::size_t index) {
     Lane& lane = lanes_[index];
     Token* token = lane.admitted.pop();
+    note(&WaitNotes::moves, now, token);
+    note(&WaitNotes::frees, now, token, index);
     token->order = lane.window->entered();
     token->lane = static_cast<std::uint32_t>(index);
     token->pending = 0;

@@ -23,6 +23,7 @@ class Staged : public Block {
       change(token);
       token->order = clock_ + length_;
       held_.push(token);
+      note(&WaitNotes::delays, now, token, now + length_);
     }
     if (entered > 0) occupancy_.enter(now);
     now.again(entered == width && in_->can_pop(now));

@@ -32,6 +32,7 @@ class Source final : public Block {
     if (first_cycle == 0) return true;
     const Time first = ticks(first_cycle);
     if (first > now && std::exchange(alarm_, first) != first) wake_at(now, first);
+    if (first == now) note(&WaitNotes::held_back, now, feed_.backlog.front());
     return first <= now;
   }
 
