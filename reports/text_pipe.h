@@ -3,17 +3,17 @@
 
 #include "reports/text_buffer.h"
 #include "support/output.h"
-#include "support/relay.h"
+#include "support/pipeline.h"
 
 namespace gfsim {
 
 class TextPipe {
  public:
   explicit TextPipe(TextSink& out)
-      : relay_([&out](TextBuffer& full) {
-          out.write(full.text());
-          full.clear();
-        }) {}
+      : writing_(buffers_.size(), {[this, &out](std::size_t slot) {
+                   out.write(buffers_[slot].text());
+                   buffers_[slot].clear();
+                 }}) {}
 
   // As TextBuffer::put.
   template <class... Parts>
@@ -24,8 +24,8 @@ class TextPipe {
   }
 
   void finish() {
-    relay_.send();
-    relay_.finish();
+    writing_.push();
+    writing_.finish();
   }
 
  private:
@@ -33,13 +33,14 @@ class TextPipe {
 
   [[gnu::noinline]] void send_whole_pieces() {
     const std::string rest = buffer_->take_last(buffer_->text().size() % output_piece_bytes);
-    relay_.send();
-    buffer_ = &relay_.next();
+    writing_.push();
+    buffer_ = &buffers_[writing_.slot()];
     buffer_->put(rest);
   }
 
-  Relay<TextBuffer> relay_;
-  TextBuffer* buffer_ = &relay_.next();
+  std::array<TextBuffer, 8> buffers_;
+  PipelineRun writing_;
+  TextBuffer* buffer_ = &buffers_[writing_.slot()];
 };
 
 }  // namespace gfsim

@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "support/byte_source.h"
+#include "support/cancellation.h"
 #include "support/error.h"
 
 namespace gfsim {
@@ -117,6 +118,7 @@ InputFile::InputFile(InputFile&&) noexcept = default;
 InputFile::~InputFile() = default;
 
 std::size_t InputFile::read(char* buffer, std::size_t capacity) {
+  throw_if_cancelled();
   return state_->text().read(buffer, capacity);
 }
 

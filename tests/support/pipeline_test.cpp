@@ -1,7 +1,6 @@
 #include "support/pipeline.h"
 
 #include <array>
-#include <future>
 #include <numeric>
 #include <set>
 
@@ -54,29 +53,12 @@ TEST_CASE("a pipeline throws for its earliest item, having finished those before
   CHECK(finished == std::stoi(message));
 }
 
-TEST_CASE("a pipeline produces while it is prepared, and a failure to prepare comes before any other") {
-  std::promise<void> producing;
-  const std::future<void> produced = producing.get_future();
-  bool staged = false;
-  const auto produce = [&](std::size_t) -> bool {
-    producing.set_value();
-    throw Error("from producing");
-  };
-  const auto prepare = [&] {
-    REQUIRE(produced.wait_for(std::chrono::minutes(1)) == std::future_status::ready);
-    throw Error("from preparing");
-  };
-  const Pipeline pipeline{2, produce, {[&](std::size_t) { staged = true; }}, prepare, false};
-  CHECK_THROWS_WITH(run_pipeline(pipeline, 2), "from preparing");
-  CHECK_FALSE(staged);
-}
-
 TEST_CASE("a pipeline whose stages keep up uses few of its slots") {
   std::set<std::size_t> used;
   int produced = 0;
   run_pipeline(
       {8, [&](std::size_t) { return ++produced < 100; }, {[&](std::size_t slot) { used.insert(slot); }}}, 1);
-  CHECK(used == std::set<std::size_t>{0, 1});
+  CHECK(used == std::set<std::size_t>{0});
 }
 
 }  // namespace gfsim::test

@@ -12,15 +12,4 @@ TEST_CASE("a streamed document runs as its lines do, and its hash is checked") {
   CHECK_THROWS_WITH(timed_run({}, swapped(document, "block/0", "block/1")), has("the records hash to"));
 }
 
-TEST_CASE("a hash is checked when the last record of a document fills a batch") {
-  pto::Recipe recipe{.kernel = "random-dense", .records = 9000, .format = pto::Format::canonical};
-  pto::Batch first;
-  pto::Chore chore;
-  pto::open_trace_text(pto::generate_trace(recipe), "t")->next_leaving(first, chore);
-  recipe.records = first.records.size();
-  const std::string document = pto::generate_trace(recipe);
-  CHECK(timed_run({}, document).result.records == recipe.records);
-  CHECK_THROWS_WITH(timed_run({}, swapped(document, "block/0", "block/1")), has("the records hash to"));
-}
-
 }  // namespace gfsim::test

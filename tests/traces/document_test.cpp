@@ -1,7 +1,5 @@
 #include <nlohmann/json.hpp>
 
-#include <deque>
-
 #include "support/sha256.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/files.h"
@@ -68,22 +66,6 @@ TEST_CASE("a wrong record_count or content_hash is refused") {
     CHECK_THROWS_WITH(loaded(edited), has("t:92: metadata.content_hash"));
     CHECK_THROWS_WITH(loaded(nlohmann::json::parse(edited).dump()), has("t:1: metadata.content_hash"));
   }
-}
-
-TEST_CASE("a hash that is left to the caller is checked by the last chore") {
-  const std::uint64_t records = GENERATE(1, 5000);
-  const std::string document = pto::generate_trace({.records = records, .format = pto::Format::canonical});
-  const auto read_then_do_chores = [&](const std::string& text) {
-    const auto reader = pto::open_trace_text(text, "t");
-    std::deque<pto::Chore> chores;
-    std::uint64_t read = 0;
-    for (pto::Batch batch; reader->next_leaving(batch, chores.emplace_back());) read += batch.records.size();
-    CHECK(read == records);
-    for (const pto::Chore& chore : chores)
-      if (chore.work) chore.work(chore.text);
-  };
-  CHECK_NOTHROW(read_then_do_chores(document));
-  CHECK_THROWS_WITH(read_then_do_chores(swapped(document, "block/0", "block/1")), has("the records hash to"));
 }
 
 TEST_CASE("a hash is checked wherever a file states it, and whatever looks like metadata without one") {

@@ -78,7 +78,7 @@ RunResult run(const Config& config, pto::Reader& reader, const RunOptions& optio
   Decoder decoder(reader.name(), config.semantics(), static_cast<std::uint32_t>(config[Key::rob_entries]));
   struct Slot {
     pto::Batch batch;
-    pto::Chore chore;
+
     Program part;
     Retirements retirements;
   };
@@ -86,10 +86,7 @@ RunResult run(const Config& config, pto::Reader& reader, const RunOptions& optio
   std::uint64_t records = 0;
   const auto read = [&](std::size_t index) {
     Slot& slot = slots[index];
-    if (!reader.next_leaving(slot.batch, slot.chore)) {
-      slot.batch.records.clear();
-      return slot.chore.work != nullptr;
-    }
+    if (!reader.next(slot.batch)) return false;
     records += slot.batch.records.size();
     if (options.on_progress) options.on_progress(records, reader.fraction_read());
     return true;
@@ -105,12 +102,10 @@ RunResult run(const Config& config, pto::Reader& reader, const RunOptions& optio
     std::swap(latest, slots[index].retirements);
   };
   const auto tell_listeners = [&](std::size_t index) { slots[index].retirements.pass_on(options.listeners); };
-  const auto do_chore = [&](std::size_t index) {
-    if (const pto::Chore& chore = slots[index].chore; chore.work) chore.work(chore.text);
-  };
+
   run_pipeline({.slots = slots.size(),
                 .produce = read,
-                .stages = {decode, simulate, tell_listeners, do_chore},
+                .stages = {decode, simulate, tell_listeners},
                 .prepare = [&] { chip.emplace(config, keeping); },
                 .looks_short = reader.fraction_read() == 1});
   RunResult result = chip->finish(decoder.facts(reader.notes()));

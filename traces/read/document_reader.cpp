@@ -29,20 +29,6 @@ class DocumentReader final : public JsonReader {
   explicit DocumentReader(JsonCursor cursor) : JsonReader(std::move(cursor), document_record_gaps()) {}
   Format format() const override { return Format::canonical; }
 
-  bool next_leaving(Batch& batch, Chore& chore) override {
-    chore.text.clear();
-    chore.work = nullptr;
-    if (closed_) return next(batch);
-    chore_ = &chore;
-    const bool more = next(batch);
-    if (!hash_) return more;
-    chore.work = [this, last = closed_](std::string_view text) {
-      hash_->digest(text);
-      if (last) check_hash();
-    };
-    return more;
-  }
-
  private:
   static constexpr std::string_view document_keys[] = {"schema", "version", "contract_epoch", "metadata",
                                                        "records"};
@@ -127,8 +113,7 @@ class DocumentReader final : public JsonReader {
                                       *stated_count_, records_read()));
     }
     if (stated_hash_ && !hash_) throw Error(name() + " changed while it was being read");
-    closed_ = true;
-    if (chore_ == nullptr) check_hash();
+    check_hash();
   }
 
   void check_hash() {
@@ -155,11 +140,7 @@ class DocumentReader final : public JsonReader {
     }
     for (std::uint64_t& dependency : record.dependencies) dependency = distance_to(dependency, id, place);
     ids_.add(id, place);
-    if (!hash_) return;
-    if (chore_ != nullptr)
-      hash_->spell(chore_->text, record.canonical_head, id, record.canonical_tail);
-    else
-      hash_->add(record.canonical_head, id, record.canonical_tail);
+    if (hash_) hash_->add(record.canonical_head, id, record.canonical_tail);
   }
 
   std::uint64_t distance_to(std::uint64_t producer, std::uint64_t consumer, IdHistory::Place place) const {
@@ -181,7 +162,6 @@ class DocumentReader final : public JsonReader {
   std::optional<std::string> version_, epoch_, stated_hash_;
   std::optional<std::uint64_t> stated_count_;
   std::optional<ContentHash> hash_;
-  bool closed_ = false;
 };
 
 }  // namespace

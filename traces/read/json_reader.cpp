@@ -11,7 +11,7 @@ static_assert(JsonCursor::padding >= simdjson::SIMDJSON_PADDING);
 constexpr std::size_t records_per_batch = 1024;
 constexpr std::size_t lasting_bytes = std::size_t{6} << 20;
 // What a batch brings stays in the processor's second-level cache.
-constexpr std::size_t passing_bytes = std::size_t{1} << 18, chore_bytes = 500'000;
+constexpr std::size_t passing_bytes = std::size_t{1} << 18;
 
 }  // namespace
 
@@ -72,8 +72,7 @@ void JsonReader::expect_end() {
 
 void JsonReader::read_records(std::vector<Record>& records) {
   while (!ended_ && records.size() < records_per_batch && !storage_full() &&
-         storage_->passing.bytes() < passing_bytes &&
-         (chore_ == nullptr || chore_->text.size() < chore_bytes)) {
+         storage_->passing.bytes() < passing_bytes) {
     ended_ = !find_record();
     try {
       if (!ended_) read_record(records.emplace_back());

@@ -31,7 +31,6 @@ class JsonReader : public Reader {
   JsonCursor cursor_;
   Remarks remarks_;
   OperationDecoder operations_{remarks_};
-  Chore* chore_ = nullptr;  // of the batch being read, if the caller does the chores
 
  private:
   // Moves the cursor to the next record; false, having checked the rest of the input, if there is none.
