@@ -56,7 +56,7 @@ TEST_CASE("explain opens with its verdict, and its summary is a run's with a pat
   for (const auto& member : run.items()) CHECK(summary.at(member.key()) == member.value());
   std::uint64_t sum = 0;
   for (const auto& cause : summary.at("critical_path")) sum += cause.at("cycles").get<std::uint64_t>();
-  CHECK(sum == 452 + 9);
+  CHECK(sum == 1211 + 9);
   REQUIRE(summary.at("what_if").size() > 5);
   for (const auto& what_if : summary.at("what_if")) {
     std::string command = "gfsim run" + inputs;

@@ -9,7 +9,7 @@ TEST_CASE("compare --rtl runs the softmax in lockstep, and the second time from 
   const Outcome first = folder.shell(command);
   CHECK(first.status == 0);
   CHECK_THAT(first.out,
-             has("no divergence") && has("simulated_cycles: 452") && has("match: rtl agrees with model"));
+             has("no divergence") && has("simulated_cycles: 1211") && has("match: rtl agrees with model"));
   CHECK_THAT(folder.shell(command + " --json").out, has(R"("cache": "hit")") && has(R"("match": true)"));
 }
 

@@ -13,15 +13,16 @@ const std::string run_softmax = "gfsim run --config davinci4.toml --trace softma
 TEST_CASE("run prints a summary and says which shipped files it used") {
   const Outcome run = Scratch().shell(run_softmax);
   CHECK(run.status == 0);
-  CHECK_THAT(run.out, has("\nrecords: 15\nsimulated_cycles: 452\n") && has("/configs/davinci4.toml\n") &&
-                          has("/traces/softmax.pto\n") && has("56.6%") && has("flat-priced instructions: 3"));
+  CHECK_THAT(run.out, has("\nrecords: 15\nsimulated_cycles: 1211\n") && has("/configs/davinci4.toml\n") &&
+                          has("/traces/softmax.pto\n") && has("21.1%") &&
+                          has("flat-priced instructions: 0\nunexplained reads: 0"));
   CHECK(run.err.empty());
 }
 
 TEST_CASE("a local file comes before a shipped one of the same name") {
   const Scratch scratch;
   scratch.write("davinci4.toml", "frontend_width.width = 1");
-  CHECK_THAT(scratch.shell(run_softmax).out, has("config: davinci4.toml\n") && has("simulated_cycles: 453"));
+  CHECK_THAT(scratch.shell(run_softmax).out, has("config: davinci4.toml\n") && has("simulated_cycles: 1212"));
 }
 
 TEST_CASE("the reference's scripts work: simulate, its summary and its dump") {
@@ -34,9 +35,9 @@ TEST_CASE("the reference's scripts work: simulate, its summary and its dump") {
                  has("engine_pop_cycle=1 engine_complete_cycle=129 retire_cycle=131") && has("out0_tag=0"));
   const auto summary = nlohmann::json::parse(scratch.read("s.json"));
   CHECK(summary["record_count"] == 15);
-  CHECK(summary["simulated_cycles"] == 453);
+  CHECK(summary["simulated_cycles"] == 1212);
   CHECK(summary["opcode_counts"]["TASSIGN"] == 8);
-  CHECK(summary["cores"][0]["cycles"] == 453);
+  CHECK(summary["cores"][0]["cycles"] == 1212);
   CHECK(summary["config"]["rob"]["entries"] == 64);
   CHECK(summary["config"]["model"]["semantics"] == "standard");
   CHECK(summary["format_version"] == 1);
@@ -52,13 +53,13 @@ TEST_CASE("run writes timestamps and occupancy") {
   CHECK_THAT(scratch.read("o.csv"), has("block,name,capacity,mean,peak,cycles_full,tokens\n") &&
                                         has("\n0,rob,64,") && has("\n0,tags,4096,") &&
                                         has("\n0,window.vec0,8,") && has("\n0,fetched,4,") &&
-                                        has("\n0,engine.tma0,1,0.566372,1,256,2\n"));
+                                        has("\n0,engine.tma0,1,0.211396,1,256,2\n"));
 }
 
 TEST_CASE("a report on standard output is not mixed with the summary") {
   const Outcome run = Scratch().shell(run_softmax + " --summary-out -");
-  CHECK(nlohmann::json::parse(run.out)["simulated_cycles"] == 452);
-  CHECK_THAT(run.err, has("simulated_cycles: 452"));
+  CHECK(nlohmann::json::parse(run.out)["simulated_cycles"] == 1211);
+  CHECK_THAT(run.err, has("simulated_cycles: 1211"));
 }
 
 TEST_CASE("timestamps are the same bytes however blocks are interleaved", "[slow]") {
@@ -120,10 +121,10 @@ TEST_CASE("of the real traces, only those without addresses get that message", "
 }
 
 TEST_CASE("config prints every key with its value and meaning") {
-  const Outcome config = Scratch().shell("gfsim config --config davinci4-sized.toml --set rob.entries=7");
+  const Outcome config = Scratch().shell("gfsim config --config davinci4.toml --set rob.entries=7");
   CHECK(config.status == 0);
   CHECK_THAT(config.out, has("[rob]\nentries = 7 ") && has("# Instructions in flight") &&
-                             has("price_policy = \"sized-v1\""));
+                             has("price_policy = \"sized-v2\""));
 }
 
 }  // namespace gfsim::test

@@ -21,11 +21,11 @@ TEST_CASE("views are the same bytes wherever the trace lies, and change no resul
 TEST_CASE("run and explain tell what narrowing leaves out") {
   const std::string command = GENERATE("run", "explain");
   const Outcome outcome = Scratch().shell(
-      "gfsim " + command + " --trace softmax.pto --timeline --pipeview-out k.log --cycles 330:");
+      "gfsim " + command + " --trace softmax.pto --timeline --pipeview-out k.log --cycles 1100:");
   CHECK(outcome.status == 0);
-  CHECK_THAT(outcome.out, has("simulated_cycles: 453") &&
-                              has("The timeline is narrowed by --cycles 330: to 1 of 15 instructions"));
-  CHECK_THAT(outcome.err, has("the Kanata file is narrowed by --cycles 330: to 1 of 15"));
+  CHECK_THAT(outcome.out, has("simulated_cycles: 1212") &&
+                              has("The timeline is narrowed by --cycles 1100: to 1 of 15 instructions"));
+  CHECK_THAT(outcome.err, has("the Kanata file is narrowed by --cycles 1100: to 1 of 15"));
 }
 
 TEST_CASE("a block that the trace lacks is refused, and no view is written") {

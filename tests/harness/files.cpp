@@ -14,16 +14,25 @@ fs::path source_dir() { return GFSIM_SOURCE_DIR; }
 fs::path build_dir() { return GFSIM_BUILD_DIR; }
 fs::path shared_data() { return source_dir().parent_path() / "shared" / "data"; }
 
+std::uint64_t SharedCase::standard_cycles() const {
+  std::uint64_t cycles = 0;
+  const auto rows = split(Scratch().shell("zstd -dc '" + standard + "'").out, '\n');
+  for (std::size_t row = 1; row < rows.size(); ++row)
+    cycles = std::max<std::uint64_t>(cycles, std::stoull(split(rows[row], ',').back()) + 1);
+  return cycles;
+}
+
 std::vector<SharedCase> shared_cases() {
   std::vector<SharedCase> cases;
   const auto lines = split(read_file(shared_data() / "cases.csv"), '\n');
   for (std::size_t row = 1; row < lines.size(); ++row) {
     const auto cells = split(lines[row], ',');
     const std::string stem = cells[0] + "." + cells[2];
-    cases.push_back(
-        {cells[0], cells[2], shared_data() / cells[1], shared_data() / "configs" / (cells[2] + ".toml"),
-         shared_data() / "reference" / (stem + ".txt.zst"), shared_data() / "standard" / (stem + ".csv.zst"),
-         std::stoull(cells[3]), std::stoull(cells[4]), std::stoull(cells[5])});
+    const fs::path expected = shared_data() / "expected" / (stem + ".csv.zst");
+    cases.push_back({cells[0], cells[2], shared_data() / cells[1],
+                     shared_data() / "configs" / (cells[2] + ".toml"),
+                     shared_data() / "reference" / (stem + ".txt.zst"), expected, std::stoull(cells[3]),
+                     std::stoull(cells[4])});
   }
   return cases;
 }

@@ -19,7 +19,9 @@ std::filesystem::path shared_data();
 struct SharedCase {
   std::string name, config_name;
   std::string trace, config, reference, standard;  // paths
-  std::uint64_t records, frozen_cycles, standard_cycles;
+  std::uint64_t records, frozen_cycles;
+
+  std::uint64_t standard_cycles() const;  // from the expected timestamps
 };
 std::vector<SharedCase> shared_cases();
 

@@ -24,7 +24,7 @@ void check_all_cases(pto::Semantics semantics) {
     INFO(one.name << " on " << one.config_name << "\n" << oracle::comparison_text(comparison));
     CHECK(comparison.matches());
     CHECK(comparison.sides[0].records == one.records);
-    CHECK(comparison.sides[0].cycles == (frozen ? one.frozen_cycles : one.standard_cycles));
+    CHECK(comparison.sides[0].cycles == (frozen ? one.frozen_cycles : one.standard_cycles()));
     if (!frozen) CHECK(comparison.sides[0].wrong_values == 0);
   }
 }

@@ -13,7 +13,8 @@ const std::string slow_load = tile_op("TLOAD", {1}, {2}, 500);
 }  // namespace
 
 TEST_CASE("diff blames a matmul widened to fp32, and not a TADD inserted off the critical path") {
-  const davinci::Config config = config_with({GENERATE("frontend_width.width=1", "frontend_width.width=4")});
+  const davinci::Config config = config_with(
+      {GENERATE("frontend_width.width=1", "frontend_width.width=4"), "model.price_policy=davincioo-v1"});
   const std::string original = pto::generate_trace({.kernel = "flash-attention"});
   const RecordedRun before = recorded(original, config);
   std::vector<std::string> lines = split(original, '\n');
@@ -94,7 +95,7 @@ TEST_CASE("the same kernel in another address dialect has no changes") {
 
 TEST_CASE("each config key that differs is simulated alone") {
   const std::string trace = pto::generate_trace({.kernel = "flash-attention"});
-  const std::vector<std::string> settings{"model.semantics=frozen", "frontend_width.width=4",
+  const std::vector<std::string> settings{"model.price_policy=davincioo-v1", "frontend_width.width=4",
                                           "rob.entries=512", "cube_cost.macs_per_cycle_fp16=1024"};
   const Diff result = diff(recorded(trace), recorded(trace, config_with(settings)));
   REQUIRE(result.config.size() == settings.size());

@@ -112,8 +112,8 @@ TEST_CASE("on every real case the causes, bounds and what-ifs hold", "[slow]") {
 }
 
 TEST_CASE("the softmax is one chain of seven instructions") {
-  const Explanation explanation =
-      check_explanation(recorded(pto::generate_trace({}), config_with({"frontend_width.width=4"})));
+  const Explanation explanation = check_explanation(recorded(
+      pto::generate_trace({}), config_with({"frontend_width.width=4", "model.price_policy=davincioo-v1"})));
   constexpr Time chain = 128 + 139 + 4 * 12 + 128;
   CHECK(cycles_of_kind(explanation, Cause::Kind::execution) == chain);
   CHECK(cycles_of_kind(explanation, Cause::Kind::pipeline) == 6 + 3);  // wakeups, and the last retirement

@@ -106,8 +106,8 @@ TEST_CASE("varying a key that cannot matter is mentioned") {
   const auto notes = [](const std::vector<std::string>& axes) {
     return sweep::Study({}, space_of(axes), {"a"}).notes();
   };
-  CHECK_THAT(notes({"vec_cost.slow_compute_cycles=1,2"}).at(0), has("sized-v1"));
-  CHECK(notes({"vec_cost.slow_compute_cycles=1,2", "model.price_policy=davincioo-v1,sized-v1"}).empty());
+  CHECK_THAT(notes({"vec_cost.unknown_latency=1,2"}).at(0), has("sized-v2"));
+  CHECK(notes({"vec_cost.slow_compute_cycles=1,2", "model.price_policy=davincioo-v1,sized-v2"}).empty());
   CHECK(notes({"frontend_width.width=0,1,2"}).empty());
 }
 

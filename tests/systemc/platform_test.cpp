@@ -23,7 +23,7 @@ TEST_CASE("kernels launched over TLM take the cycles of gfsim run, one after ano
 
 TEST_CASE("the interrupt comes when the kernel ends") {
   CHECK(Scratch().shell("gfsim_platform davinci4.toml softmax.pto").out ==
-        "softmax.pto: 452 cycles, interrupt after 452 ns\n");
+        "softmax.pto: 1211 cycles, interrupt after 1211 ns\n");
 }
 
 TEST_CASE("a kernel that deadlocks raises the interrupt too, and the next one runs as if alone") {
@@ -33,7 +33,7 @@ TEST_CASE("a kernel that deadlocks raises the interrupt too, and the next one ru
       "gfsim trace gen random-scattered -o big.pto >&2 && gfsim_platform few.toml big.pto softmax.pto");
   CHECK(outcome.status == 3);
   CHECK_THAT(outcome.out, has("big.pto: deadlock after"));
-  CHECK_THAT(outcome.out, has("softmax.pto: 453 cycles"));
+  CHECK_THAT(outcome.out, has("softmax.pto: 1212 cycles"));
 }
 
 TEST_CASE("the gfsim command does not link SystemC") {

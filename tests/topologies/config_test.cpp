@@ -32,7 +32,7 @@ TEST_CASE("a bad size is an error with the line and the range") {
                       has("c.toml:3: rob.entries must be a whole number from 1 to 16384"));
     CHECK_THROWS_WITH(davinci::Config().set(std::string("rob.entries=") + value), has("from 1 to 16384"));
   }
-  CHECK_THROWS_WITH(config_of("cube_cost.overlap_mode = 1"), has("true or false"));
+  CHECK_THROWS_WITH(config_of("cube_cost.overlap_mode = 2"), has("true or false"));
   CHECK_THROWS_WITH(config_of("model.semantics = 'frzen'"), has("\"standard\" or \"frozen\""));
   CHECK_THROWS_WITH(config_of("[rob]\nentries = 1\nentries = 2"), has("c.toml:3: not valid TOML"));
   CHECK_THROWS_WITH(davinci::Config().set("rob.entries"), has("key=value"));
@@ -56,10 +56,10 @@ TEST_CASE("a file that is no config is named for what it is") {
 }
 
 TEST_CASE("changing a key that has no effect is mentioned") {
-  const davinci::Config config = davinci::Config().with("vec_cost.slow_compute_cycles=5");
+  const davinci::Config config = davinci::Config().with("vec_cost.unknown_latency=5");
   REQUIRE(config.notes().size() == 1);
-  CHECK_THAT(config.notes()[0], has("vec_cost.slow_compute_cycles has no effect"));
-  CHECK(config.with("model.price_policy=sized-v1").notes().empty());
+  CHECK_THAT(config.notes()[0], has("vec_cost.unknown_latency has no effect"));
+  CHECK(config.with("model.price_policy=davincioo-v1").notes().empty());
   CHECK(config_of("cube_cost.unknown_latency = 72").notes().empty());
 }
 

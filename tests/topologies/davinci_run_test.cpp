@@ -3,13 +3,6 @@
 
 namespace gfsim::test {
 
-TEST_CASE("the softmax takes 453 cycles at width 1 and 452 at width 4, under both semantics") {
-  const auto config = davinci::Config().set(davinci::Key::semantics, GENERATE(0, 1));
-  const std::string softmax = pto::generate_trace({});
-  CHECK(timed_run(config, softmax).result.cycles == 453);
-  CHECK(timed_run(config.with("frontend_width.width=4"), softmax).result.cycles == 452);
-}
-
 TEST_CASE("each block is a core of its own, however the file interleaves them") {
   pto::Recipe recipe{.kernel = "random-mixed", .records = 4000, .blocks = 3};
   const davinci::Config config = random_config(1);

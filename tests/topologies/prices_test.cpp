@@ -29,7 +29,7 @@ Time cycles_of(const std::string& opcode, const std::string& inputs, const std::
 }
 
 const std::string kib64 = tile_of("64,256"), kib1 = tile_of("256,1");
-const std::string as_frozen = "model.semantics=frozen", as_sized = "model.price_policy=sized-v1";
+const std::string as_frozen = "model.semantics=frozen", as_v1 = "model.price_policy=davincioo-v1";
 
 }  // namespace
 
@@ -41,20 +41,20 @@ TEST_CASE("scalar prices") {
 }
 
 TEST_CASE("davincioo-v1 vector prices") {
-  CHECK(cycles_of("TADD", kib1, kib64) == 128 + 4);
+  CHECK(cycles_of("TADD", kib1, kib64, {as_v1}) == 128 + 4);
   CHECK(cycles_of("TADD", "", tile_of("129,1")) == 2 + 4);
-  CHECK(cycles_of("TMOV", kib64, kib1, {"vec_cost.move_compute_cycles=1"}) == 2 + 1);
-  CHECK(cycles_of("TROWMAX", kib64, kib1) == 128 + 8 + 3);
-  CHECK(cycles_of("TROWSUM", kib64, kib1) == 2 + 8 + 3);
-  CHECK(cycles_of("TEXP", kib64, kib64) == 12);
-  CHECK(cycles_of("TEXP", kib64, kib64, {"vec_cost.unknown_latency=0"}) == 128 + 4);
+  CHECK(cycles_of("TMOV", kib64, kib1, {as_v1, "vec_cost.move_compute_cycles=1"}) == 2 + 1);
+  CHECK(cycles_of("TROWMAX", kib64, kib1, {as_v1}) == 128 + 8 + 3);
+  CHECK(cycles_of("TROWSUM", kib64, kib1, {as_v1}) == 2 + 8 + 3);
+  CHECK(cycles_of("TEXP", kib64, kib64, {as_v1}) == 12);
+  CHECK(cycles_of("TEXP", kib64, kib64, {as_v1, "vec_cost.unknown_latency=0"}) == 128 + 4);
 }
 
 TEST_CASE("davincioo-v1 TMA prices") {
-  CHECK(cycles_of("TLOAD", kib64, kib1, {"tma_cost.load_overhead_cycles=30"}) == 128 + 30);
-  CHECK(cycles_of("TSTORE", kib1, kib64, {"tma_cost.store_overhead_cycles=7"}) == 2 + 7);
-  CHECK(cycles_of("TPREFETCH", kib64, kib64) == 2);
-  CHECK(cycles_of("TLOAD", "", kib64) == 128);
+  CHECK(cycles_of("TLOAD", kib64, kib1, {as_v1, "tma_cost.load_overhead_cycles=30"}) == 128 + 30);
+  CHECK(cycles_of("TSTORE", kib1, kib64, {as_v1, "tma_cost.store_overhead_cycles=7"}) == 2 + 7);
+  CHECK(cycles_of("TPREFETCH", kib64, kib64, {as_v1}) == 2);
+  CHECK(cycles_of("TLOAD", "", kib64, {as_v1}) == 128);
   CHECK(cycles_of("TLOAD", "", kib64, {as_frozen}) == 1);
 }
 
@@ -80,23 +80,42 @@ TEST_CASE("matrix prices") {
                   {extra}) == 48 + 64 + 5);
 }
 
-TEST_CASE("sized-v1 prices every vector and TMA instruction by its largest operand") {
-  CHECK(cycles_of("TMUL", kib1 + "," + kib64, kib1, {as_sized}) == 128 + 4);
-  CHECK(cycles_of("TROWSUM", kib64, kib1, {as_sized}) == 128 + 8 + 3);
+TEST_CASE("an MX product accumulates if the first of five inputs is an accumulator") {
+  const std::string a = tile_of("64,128", "unknown"), b = tile_of("128,32", "unknown");
+  const std::string scaled = a + "," + kib1 + "," + b + "," + kib1,
+                    extra = "cube_cost.accumulate_extra_cycles=5";
+  const std::string accumulator = swapped(tile_of("64,32"), "{", R"({"tile_type":"Acc",)");
+  // `unknown` is float8: 12 KiB at 512 bytes a cycle, and 2^18 multiply-accumulates at 8192.
+  CHECK(cycles_of("TGEMV_MX", scaled, "", {extra}) == 24 + 32);
+  CHECK(cycles_of("TGEMV_MX", accumulator + "," + scaled, "", {extra}) == 24 + 32 + 5);
+  CHECK(cycles_of("TGEMV_MX_ACC", scaled, "", {extra}) == 24 + 32 + 5);
+  CHECK(cycles_of("TGEMV_MX_BIAS", scaled + "," + kib1, "", {extra}) == 24 + 32);
+  CHECK(cycles_of("TGEMV_MX", scaled, "", {as_frozen}) == 96 + 64);
+}
+
+TEST_CASE("by default an instruction is priced by its class, on the bytes that its size names") {
+  CHECK(cycles_of("TMUL", kib1 + "," + kib64, kib1) == 128 + 4);
+  CHECK(cycles_of("TROWSUM", kib64, kib1) == 128 + 8 + 3);
+  CHECK(cycles_of("TROWSUM", kib1 + "," + kib64, kib1) == 2 + 8 + 3);  // the second input is scratch
+  CHECK(cycles_of("TRSQRT", kib1 + "," + kib64, kib1) == 4 + 12);
   for (const char* slow : {"TEXP", "TDIV", "TLOG", "TRSQRT", "TROWEXPANDDIV"})
-    CHECK(cycles_of(slow, kib64, kib64, {as_sized}) == 256 + 12);
-  CHECK(cycles_of("TSTORE", kib1, kib64, {as_sized, "tma_cost.move_overhead_cycles=9"}) == 128);
-  CHECK(cycles_of("TPREFETCH", kib64, "", {as_sized, "tma_cost.move_overhead_cycles=9"}) == 128 + 9);
+    CHECK(cycles_of(slow, kib64, kib64) == 256 + 12);
+  CHECK(cycles_of("TEXTRACT", kib64, kib1) == 2 + 4);
+  CHECK(cycles_of("TINSERT", kib1, kib64) == 2 + 4);
+  CHECK(cycles_of("TINTERLEAVE", kib64 + "," + kib1 + "," + kib1, kib64) == 256 + 4);  // two outputs
+  CHECK(cycles_of("TSUBVIEW", kib64, kib64) == 4);
+  CHECK(cycles_of("TSTORE", kib1, kib64, {"tma_cost.move_overhead_cycles=9"}) == 2);
+  CHECK(cycles_of("TPREFETCH", kib64, "", {"tma_cost.move_overhead_cycles=9"}) == 128 + 9);
 }
 
 TEST_CASE("only davincioo-v1 has flat prices") {
-  const davinci::Config config;
+  const davinci::Config config = davinci::Config().with(as_v1);
   CHECK(davinci::has_flat_price(config, pto::Opcode::TEXP));
   CHECK(davinci::has_flat_price(config, pto::Opcode::TPREFETCH));
   CHECK_FALSE(davinci::has_flat_price(config, pto::Opcode::TADD));
   CHECK_FALSE(davinci::has_flat_price(config, pto::Opcode::TASSIGN));
   CHECK_FALSE(davinci::has_flat_price(config.with("vec_cost.unknown_latency=0"), pto::Opcode::TEXP));
-  CHECK_FALSE(davinci::has_flat_price(config.with(as_sized), pto::Opcode::TEXP));
+  CHECK_FALSE(davinci::has_flat_price({}, pto::Opcode::TEXP));
 }
 
 TEST_CASE("a price that overflows is an error with its line") {

@@ -102,7 +102,7 @@ TEST_CASE("a random trace depends on its seed alone, whatever the compiler") {
     CHECK(pto::generate_trace({.kernel = kernel, .records = 9, .seed = 6}) !=
           pto::generate_trace({.kernel = kernel, .records = 9, .seed = 5}));
   }
-  CHECK(sha256(all).substr(0, 16) == "7498454443a7045c");
+  CHECK(sha256(all).substr(0, 16) == "1868c4dfb5e3c95d");
 }
 
 TEST_CASE("a wild trace has every opcode and dtype, and faults") {

@@ -32,7 +32,7 @@ TEST_CASE("DavinciOO's RTL keeps step on generated kernels, under both semantics
   for (const char* semantics : {"standard", "frozen"}) {
     CAPTURE(semantics);
     CHECK(require_lockstep(four_wide(semantics), pto::load_trace(source_dir() / "traces/softmax.pto")) ==
-          452);
+          (std::string_view(semantics) == "frozen" ? 452 : 1211));
     for (std::uint64_t seed = 0; seed < 3; ++seed)
       require_lockstep(four_wide(semantics), trace_from(random_trace(seed, 500)));
     require_lockstep(four_wide(semantics),
@@ -44,10 +44,10 @@ TEST_CASE("DavinciOO's RTL takes the expected cycles on the shorter real traces"
   REQUIRE_SHARED_DATA();
   std::size_t cases = 0;
   for (const SharedCase& known : shared_cases()) {
-    if (known.config_name != "w4" || known.standard_cycles > 30'000) continue;
+    if (known.config_name != "w4" || known.standard_cycles() > 30'000) continue;
     CAPTURE(known.name);
     const pto::Trace trace = pto::load_trace(known.trace);
-    CHECK(require_lockstep(four_wide("standard"), trace) == known.standard_cycles);
+    CHECK(require_lockstep(four_wide("standard"), trace) == known.standard_cycles());
     CHECK(require_lockstep(four_wide("frozen"), trace) == known.frozen_cycles);
     ++cases;
   }
@@ -59,7 +59,7 @@ TEST_CASE("DavinciOO's RTL keeps step under random configs", "[slow]") {
     CAPTURE(seed);
     davinci::Config config = random_config(seed);
     if (seed == 2) config.set("model.semantics=frozen");
-    if (seed == 3) config.set("model.price_policy=sized-v1");
+    if (seed == 3) config.set("model.price_policy=davincioo-v1");
     require_lockstep(config, trace_from(random_trace(seed, 200)), false);
   }
 }
