@@ -14,9 +14,6 @@ class CoreSplitter final : public Reader {
   explicit CoreSplitter(std::unique_ptr<Reader> source) : source_(std::move(source)) {}
 
   bool next(Batch& batch) override { return source_->next(batch) && renumber(batch); }
-  bool next_leaving(Batch& batch, Chore& chore) override {
-    return source_->next_leaving(batch, chore) && renumber(batch);
-  }
   const std::string& name() const override { return source_->name(); }
   Format format() const override { return source_->format(); }
   double fraction_read() const override { return source_->fraction_read(); }
