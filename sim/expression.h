@@ -1,6 +1,7 @@
 // A pure function of a token and the graph's constants, as plain data.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,13 @@
 namespace gfsim {
 
 inline constexpr std::size_t max_expression_nodes = 1U << 16;
+
+// The values that a constant may take.
+struct Range {
+  Word min = 0, max = ~Word{0};
+  bool operator==(const Range&) const = default;
+};
+using ConstantRanges = std::map<std::string, Range, std::less<>>;
 
 struct Expression {
   struct Node {

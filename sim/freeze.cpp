@@ -112,12 +112,20 @@ void list_gauges(Graph& graph) {
 
 }  // namespace
 
+void freezing::connect(Graph& graph) {
+  check_size(graph);
+  sort_by_name(graph);
+  check_names(graph);
+  connect_queues(graph);
+  for (BlockNode& block : graph.blocks) freezing::bind(graph, block);
+}
+
 FrozenGraph freeze(Graph draft) {
-  check_size(draft);
-  sort_by_name(draft);
-  freezing::check_names(draft);
-  freezing::connect_queues(draft);
-  for (BlockNode& block : draft.blocks) freezing::bind(draft, block);
+  freezing::connect(draft);
+  for (const BlockNode& block : draft.blocks) {
+    if (block.spec->check != nullptr) block.spec->check({draft, block});
+  }
+  freezing::check_constants(draft);
   check_storage(draft);
   number_constants(draft);
   const auto position = rearrange(draft.blocks, freezing::schedule(draft));

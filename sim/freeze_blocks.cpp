@@ -9,6 +9,18 @@
 namespace gfsim::freezing {
 namespace {
 
+template <class Given, class Specs>
+void refuse_unknown(const BlockView& block, std::string_view what, const Given& given, const Specs& specs) {
+  std::vector<std::string_view> known;
+  known.reserve(specs.size());
+  for (const auto& spec : specs) known.push_back(spec.name);
+  for (const auto& [name, value] : given) {
+    if (std::ranges::find(known, name) != known.end()) continue;
+    block.refuse(fmt::format("it has no {} '{}'{}", what, name,
+                             known.empty() ? ", nor any other" : suggestion(name, known)));
+  }
+}
+
 class Binder {
  public:
   Binder(Graph& graph, BlockNode& node) : graph_(graph), node_(node), view_(graph, node) {}
@@ -18,36 +30,20 @@ class Binder {
     view_.require(spec.parts.empty(), "a composite is built from its parts, and is never a block of a graph");
     node_.binding.clear();
     check_range("its clock period", node_.period, 1, max_clock_period);
-    refuse_unknown("port group", node_.ports, spec.ports);
-    refuse_unknown("parameter", node_.params, spec.params);
+    refuse_unknown_names(view_);
     for (const PortSpec& port : spec.ports) bind_ports(port);
     for (const PortSpec& port : spec.ports) check_payloads(port);
     for (const ParamSpec& param : spec.params) bind_param(param);
-    if (spec.check != nullptr) spec.check(view_);
   }
 
  private:
   template <class... Args>
-  void refuse(fmt::format_string<Args...> mend, Args&&... args) const {
-    view_.require(false, fmt::format(mend, std::forward<Args>(args)...));
+  [[noreturn]] void refuse(fmt::format_string<Args...> mend, Args&&... args) const {
+    view_.refuse(fmt::format(mend, std::forward<Args>(args)...));
   }
 
   void check_range(std::string_view what, std::uint64_t value, std::uint64_t min, std::uint64_t max) const {
-    if (value >= min && value <= max) return;
-    refuse("{} is {}; make it {}", what, value,
-           min == max ? std::to_string(min) : fmt::format("{} to {}", min, max));
-  }
-
-  template <class Given, class Specs>
-  void refuse_unknown(std::string_view what, const Given& given, const Specs& specs) const {
-    std::vector<std::string_view> known;
-    known.reserve(specs.size());
-    for (const auto& spec : specs) known.push_back(spec.name);
-    for (const auto& [name, value] : given) {
-      if (std::ranges::find(known, name) != known.end()) continue;
-      if (known.empty()) refuse("it has no {} '{}', nor any other", what, name);
-      refuse("it has no {} '{}'{}", what, name, suggestion(name, known));
-    }
+    freezing::check_range(view_, what, value, min, max);
   }
 
   std::uint64_t& bound(std::string_view name, std::string_view part = "") {
@@ -56,7 +52,7 @@ class Binder {
 
   void bind_ports(const PortSpec& port) {
     const auto& queues = view_.queues(port.name);
-    check_range("the number of ports in '" + std::string(port.name) + "'", queues.size(), port.min, port.max);
+    check_port_count(view_, port, queues.size());
     std::uint64_t rate = 0, bits = 0;
     for (const std::size_t queue : queues) {
       rate = std::max(rate, graph_.queues[queue].shape.rate);
@@ -91,10 +87,8 @@ class Binder {
 
   template <class Value>
   Value& value_of(const ParamSpec& param, Value initial = {}) {
-    auto* value =
-        std::get_if<Value>(&node_.params.try_emplace(std::string(param.name), initial).first->second);
-    if (value == nullptr) refuse("parameter '{}' has the wrong type: {}", param.name, param.help);
-    return *value;
+    return of_type<Value>(view_, param,
+                          node_.params.try_emplace(std::string(param.name), initial).first->second);
   }
 
   void bind_param(const ParamSpec& param) {
@@ -123,11 +117,7 @@ class Binder {
 
   void bind_policy(const ParamSpec& param) {
     const std::string& choice = value_of(param, std::string(param.choices.front()));
-    const auto found = std::ranges::find(param.choices, choice);
-    if (found == param.choices.end()) {
-      refuse("{} cannot be '{}'{}", param.name, choice, suggestion(choice, param.choices));
-    }
-    bound(param.name) = static_cast<std::uint64_t>(found - param.choices.begin());
+    bound(param.name) = position_of_choice(view_, param, choice);
   }
 
   const Field& field_named(const ParamSpec& param, const std::string& name) const {
@@ -138,7 +128,6 @@ class Binder {
       return layout.at(name);
     } catch (const Error& error) {
       refuse("{}: {}", param.name, error.what());
-      throw;
     }
   }
 
@@ -184,6 +173,29 @@ class Binder {
 };
 
 }  // namespace
+
+void refuse_unknown_names(const BlockView& block) {
+  refuse_unknown(block, "port group", block.node.ports, block.node.spec->ports);
+  refuse_unknown(block, "parameter", block.node.params, block.node.spec->params);
+}
+
+void check_range(const BlockView& block, std::string_view what, std::uint64_t value, std::uint64_t min,
+                 std::uint64_t max) {
+  if (value >= min && value <= max) return;
+  block.refuse(fmt::format("{} is {}; make it {}", what, value,
+                           min == max ? std::to_string(min) : fmt::format("{} to {}", min, max)));
+}
+
+void check_port_count(const BlockView& block, const PortSpec& port, std::size_t count) {
+  check_range(block, fmt::format("the number of ports in '{}'", port.name), count, port.min, port.max);
+}
+
+std::size_t position_of_choice(const BlockView& block, const ParamSpec& param, const std::string& choice) {
+  const auto found = std::ranges::find(param.choices, choice);
+  if (found == param.choices.end())
+    block.refuse(fmt::format("{} cannot be '{}'{}", param.name, choice, suggestion(choice, param.choices)));
+  return static_cast<std::size_t>(found - param.choices.begin());
+}
 
 void bind(Graph& graph, BlockNode& node) { Binder(graph, node).bind(); }
 

@@ -19,9 +19,13 @@ void check_shape(const QueueNode& queue) {
     }
   };
   const QueueShape& shape = queue.shape;
-  within("depth", shape.depth, 1, max_queue_depth);
   within("latency", shape.latency, 0, max_queue_latency);
   within("rate", shape.rate, 1, max_queue_rate);
+  if (shape.depth > max_queue_depth && shape.depth == shape.sustaining_depth()) {
+    refuse_queue(queue, fmt::format("its rate and latency need a depth of {}; give it a depth of up to {}",
+                                    shape.depth, max_queue_depth));
+  }
+  within("depth", shape.depth, 1, max_queue_depth);
   within("clock period", queue.period, 1, max_clock_period);
   if (shape.rate > shape.depth) {
     refuse_queue(

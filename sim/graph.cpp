@@ -65,6 +65,10 @@ Field BlockView::field(std::string_view param) const {
   return {part(".offset"), part(".width"), part(".count"), part(".stride")};
 }
 
+const std::string& BlockView::text(std::string_view param) const {
+  return std::get<std::string>(declared(node.params, param, node));
+}
+
 const std::vector<std::uint64_t>& BlockView::list(std::string_view param) const {
   return std::get<std::vector<std::uint64_t>>(declared(node.params, param, node));
 }
@@ -87,7 +91,11 @@ std::string BlockView::key_of(std::string_view param) const {
 }
 
 void BlockView::require(bool holds, std::string_view mend) const {
-  if (!holds) throw Error(fmt::format("{} ({}): {}", node.path, node.spec->kind, mend));
+  if (!holds) refuse(mend);
+}
+
+void BlockView::refuse(std::string_view mend) const {
+  throw Error(fmt::format("{} ({}): {}", node.path, node.spec->kind, mend));
 }
 
 }  // namespace gfsim

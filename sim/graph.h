@@ -61,6 +61,7 @@ struct Graph {
   std::vector<QueueNode> queues;  // once frozen, by name
   std::vector<BlockNode> blocks;  // once frozen, in the order in which they run within an epoch
   ByName<Word> constants;
+  ConstantRanges ranges;          // of the constants that were declared with one
   std::vector<GaugeNode> gauges;  // set by freezing
   Description description;
 
@@ -85,6 +86,7 @@ class BlockView {
   std::uint64_t number(std::string_view name) const;  // from the binding
   Word constant(std::string_view param) const;
   Field field(std::string_view param) const;
+  const std::string& text(std::string_view param) const;  // a policy, or the name of a field
   const std::vector<std::uint64_t>& list(std::string_view param) const;
   const Expression& expression(std::string_view param) const;
   const std::vector<std::size_t>& queues(std::string_view group) const;
@@ -93,6 +95,7 @@ class BlockView {
   std::string key_of(std::string_view param) const;
   // An Error that names the block, unless `holds`. `mend` says what is wrong and what to do.
   void require(bool holds, std::string_view mend) const;
+  [[noreturn]] void refuse(std::string_view mend) const;
 
   const Graph& graph;
   const BlockNode& node;

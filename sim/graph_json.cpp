@@ -62,6 +62,9 @@ std::string encode_graph(const Graph& graph, bool with_values) {
                    {"name", with_values ? graph.name : ""},
                    {"constants", json::object()}};
   for (const auto& [name, value] : graph.constants) document["constants"][name] = with_values ? value : 0;
+  for (const auto& [name, range] : graph.ranges) {
+    if (with_values) document["ranges"][name] = {range.min, range.max};
+  }
   for (const Layout& layout : graph.layouts) document["layouts"].push_back(encode(layout));
   for (const QueueNode& queue : graph.queues) document["queues"].push_back(encode(queue));
   for (const BlockNode& block : graph.blocks) document["blocks"].push_back(encode_block(graph, block));

@@ -9,7 +9,9 @@
 
 namespace gfsim {
 
+class BlockBuilder;
 class BlockView;
+class Follower;
 class PrebuiltBlock;
 class Site;
 
@@ -45,6 +47,7 @@ struct ParamSpec {
   std::string_view help;
   // For a field, or those that an expression reads: the most that generated tokens hold in it by default.
   Word (*generated_max)(const BlockView&) = nullptr;
+  bool derived = false;  // the block sets it, and users do not
 };
 
 // Whatever a block holds shows on a gauge: reports and deadlock diagnosis see nothing else of its inside.
@@ -78,6 +81,11 @@ struct BlockSpec {
   std::unique_ptr<PrebuiltBlock> (*make_prebuilt)(const Site&) = nullptr;
   // About how many bytes of tables the provider keeps, if they can be large. Tokens are counted apart.
   std::uint64_t (*storage_bytes)(const BlockView&) = nullptr;
+  // Makes a new block's outputs and sets its derived parameters; a composite adds its parts. Without one,
+  // every output carries the payload of `in`, at its rate.
+  void (*build)(BlockBuilder&) = nullptr;
+  // Derives those again after sizes have changed in a frozen graph.
+  void (*follow)(Follower&) = nullptr;
 };
 
 }  // namespace gfsim

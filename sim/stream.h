@@ -32,7 +32,11 @@ class Stream : public Wire {
   Stream(Wire wire, const T& payload) : Stream(std::move(wire), std::make_shared<const T>(payload)) {}
 
   // Shapes or names the queue. Do so before passing it on: a block's outputs take their rate from its inputs.
-  Stream via(const QueueShape& shape) const {
+  Stream via(const ShapeChange& change) const {
+    change_shape(change);
+    return *this;
+  }
+  Stream via(const std::same_as<QueueShape> auto& shape) const {
     set_shape(shape);
     return *this;
   }
@@ -47,6 +51,12 @@ class Stream : public Wire {
   Var operator[](const FieldOf<T>& field) const { return Var::field(name_of(field)); }
   // Another queue of the same type.
   Stream like(Wire wire) const { return {std::move(wire), payload_}; }
+  std::vector<Stream> like(const Wires& wires) const {
+    std::vector<Stream> streams;
+    streams.reserve(wires.size());
+    for (const Wire& wire : wires) streams.push_back(like(wire));
+    return streams;
+  }
 
  private:
   std::shared_ptr<const T> payload_;

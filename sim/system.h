@@ -1,6 +1,7 @@
 // The builder. A topology is an ordinary function over a System; queues are the Streams that blocks return.
 #pragma once
 
+#include <functional>
 #include <optional>
 
 #include "sim/graph.h"
@@ -9,15 +10,17 @@
 namespace gfsim {
 
 struct Draft;
+class System;
 
 // A queue under construction, whatever it carries.
 class Wire {
  public:
+  const std::string& name() const;
   const Layout& layout() const;
   const QueueShape& shape() const;
-  const std::string& name() const;
   Time period() const;
   void set_shape(const QueueShape& shape) const;
+  void change_shape(const ShapeChange& change) const;
   void set_name(std::string_view name) const;  // within its producer's scope
   // Makes this queue, which has no producer yet, and `produced` one queue.
   void join_to(const Wire& produced) const;
@@ -31,29 +34,70 @@ class Wire {
   std::size_t queue_;
 };
 
-// What a block's builder function fills in, by the names in its BlockSpec.
+using Wires = std::vector<Wire>;
+
+// The queues of a block that has been built, by port group.
+struct BlockOutputs {
+  const Wires& operator[](std::string_view group) const { return groups.find(group)->second; }
+  const Wire& one(std::string_view group = "out") const { return (*this)[group].at(0); }
+
+  ByName<Wires> groups;
+};
+
+// Adds one block of any kind, by the names in its BlockSpec:
+//   system.add(fork_spec()).input("in", wire).set_count("out", 3).build()["out"]
 class BlockBuilder {
  public:
   BlockBuilder& input(std::string_view group, const Wire& wire);
-  // Adds a port with a new queue: latency 1, and depth for the full rate. The clock is the block's by
-  // default.
-  Wire output(std::string_view group, const Layout& layout, std::uint64_t rate,
-              std::optional<Time> period = {});
+  BlockBuilder& inputs(std::string_view group, const auto& wires) {
+    for (const Wire& wire : wires) input(group, wire);
+    return *this;
+  }
   BlockBuilder& set(std::string_view param, ParamValue value);
+  BlockBuilder& set_if_given(std::string_view param, std::optional<std::uint64_t> value);
   BlockBuilder& set_expression(std::string_view param, const std::vector<Var>& results);
-  // Names the config key that sets a parameter, for messages.
+  // Names the config key that sets a parameter, for messages and for `--set` on a graph file.
   BlockBuilder& set_config_key(std::string_view param, std::string_view key);
+  // What the inputs and parameters leave open: how many outputs a group has, what they carry, and their rate.
+  BlockBuilder& set_count(std::string_view group, std::size_t count);
+  BlockBuilder& set_payload(const Layout& payload);
+  BlockBuilder& set_rate(std::optional<std::uint64_t> rate);
+  // Makes the outputs, and whatever else follows from the above.
+  BlockOutputs build();
+
+  // The rest is for a BlockSpec's `build`. What was not set has its default, and a bad value is refused.
+  const std::string& path() const;
+  const System& system() const;
+  const Wires& wires(std::string_view group) const;
+  const Wire& first(std::string_view group = "in") const;
+  bool given(std::string_view param) const;
+  std::uint64_t number(std::string_view param) const;
+  std::string text(std::string_view param) const;  // a policy, or the name of a field
+  std::vector<std::uint64_t> list(std::string_view param) const;
+  std::size_t count(std::string_view group, std::size_t usual) const;
+  const Layout& payload() const;
+  std::uint64_t rate(std::uint64_t usual) const;
+  void set_period(Time period);
+  // Adds a port with a new queue: latency 1, and depth for the full rate. The clock is the System's.
+  Wire output(std::string_view group, const Layout& layout, std::uint64_t rate);
+  // Adds ports that carry the payload of `in`, by default at its rate.
+  void outputs_like_input(std::string_view group, std::size_t count);
+  // For a composite: gives one of its parameters to a part, if it was set, and takes a part's output as its
+  // own.
+  void hand(std::string_view param, BlockBuilder& part, std::string_view part_param = "") const;
+  void adopt(std::string_view group, const Wire& wire);
   // An Error that names the block. `mend` says what is wrong and what to do.
   [[noreturn]] void refuse(std::string_view mend) const;
 
  private:
   friend class System;
-  BlockBuilder(std::shared_ptr<Draft> draft, std::size_t block, std::string scope)
-      : draft_(std::move(draft)), block_(block), scope_(std::move(scope)) {}
+  struct Call;
+  BlockBuilder(const System& system, std::shared_ptr<BlockNode> node);
+  const ParamSpec& spec_of(std::string_view param) const;
+  template <class Value>
+  Value value_of(std::string_view param, Value initial) const;
 
-  std::shared_ptr<Draft> draft_;
-  std::size_t block_;
-  std::string scope_;
+  std::shared_ptr<Call> call_;
 };
 
 // A view of a topology under construction, from one scope and clock domain.
@@ -73,8 +117,11 @@ class System {
   // A block with no name is called after its kind, with a number if that is taken.
   BlockBuilder add(const BlockSpec& spec, std::string_view name = "") const;
   Wire add_unfed_queue(const Layout& layout, std::uint64_t rate) const;
+  // Gives each consumer of a queue that has several one of the copies that `copy` makes.
+  void copy_shared_queues(const std::function<Wires(const System&, const Wire&, std::size_t)>& copy) const;
 
  private:
+  friend class BlockBuilder;
   std::shared_ptr<Draft> draft_;
   std::string scope_;  // empty, or ends with a dot
   Time period_ = 1;

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <optional>
 #include <tuple>
 #include <unordered_map>
 
@@ -14,11 +15,12 @@ struct Var::Node {
   Word value = 0;
   std::string name;
   std::array<std::shared_ptr<const Node>, 3> args;
+  std::optional<Range> range;
 };
 
 class Var::Flattener {
  public:
-  explicit Flattener(Constants& constants) : constants_(constants) {}
+  Flattener(Constants& constants, ConstantRanges* ranges) : constants_(constants), ranges_(ranges) {}
 
   std::uint32_t place(const Node& node) {
     if (const auto seen = by_address_.find(&node); seen != by_address_.end()) return seen->second;
@@ -41,9 +43,14 @@ class Var::Flattener {
       throw Error(fmt::format("constant {} is both {} and {}; give the two different names", constant.name,
                               value, constant.value));
     }
+    if (constant.range && ranges_ != nullptr &&
+        ranges_->try_emplace(constant.name, *constant.range).first->second != *constant.range) {
+      throw Error(fmt::format("constant {} has two ranges; give it one", constant.name));
+    }
   }
 
   Constants& constants_;
+  ConstantRanges* ranges_;
   std::unordered_map<const Node*, std::uint32_t> by_address_;
   std::map<std::tuple<Op, std::array<std::uint32_t, 3>, Word, std::string>, std::uint32_t> by_content_;
 };
@@ -60,6 +67,10 @@ Var Var::constant(std::string name, Word value) {
   return Var(Node{.op = Op::constant, .value = value, .name = std::move(name)});
 }
 
+Var Var::constant(std::string name, Word value, Word min, Word max) {
+  return Var(Node{.op = Op::constant, .value = value, .name = std::move(name), .range = Range{min, max}});
+}
+
 Var Var::of(Op op, const Var& a, const Var& b, const Var& c) {
   const bool a_known = a.node_->op == Op::literal;
   if (op == Op::select && a_known) return a.node_->value != 0 ? b : c;
@@ -67,8 +78,8 @@ Var Var::of(Op op, const Var& a, const Var& b, const Var& c) {
   return Var(Node{.op = op, .args = {a.node_, b.node_, c.node_}});
 }
 
-Expression Var::flatten(const std::vector<Var>& results, Constants& constants) {
-  Flattener flattener(constants);
+Expression Var::flatten(const std::vector<Var>& results, Constants& constants, ConstantRanges* ranges) {
+  Flattener flattener(constants, ranges);
   for (const Var& result : results) flattener.expression.results.push_back(flattener.place(*result.node_));
   return std::move(flattener.expression);
 }

@@ -23,10 +23,13 @@ class Var {
   static Var field(std::string name, std::size_t element = 0);
   // An instance constant: changing its value needs no new build.
   static Var constant(std::string name, Word value);
+  // One that `--set` and graph files may only give values from `min` to `max`.
+  static Var constant(std::string name, Word value, Word min, Word max);
   static Var of(Op op, const Var& a, const Var& b, const Var& c = {});
 
   // Each distinct computation appears once. The constants that are used are added to `constants`.
-  static Expression flatten(const std::vector<Var>& results, Constants& constants);
+  static Expression flatten(const std::vector<Var>& results, Constants& constants,
+                            ConstantRanges* ranges = nullptr);
 
   template <class Never = void>
   explicit operator bool() const {

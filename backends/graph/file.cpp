@@ -8,6 +8,7 @@
 #include "sim/description_json.h"
 #include "sim/graph_json.h"
 #include "sim/outline.h"
+#include "sim/resize.h"
 #include "support/nearest.h"
 #include "support/number.h"
 #include "support/output.h"
@@ -48,6 +49,12 @@ class GraphReader {
         } catch (const Error& error) {
           throw pto::FieldError(error.what());
         }
+      });
+    }
+    if (members_.contains("ranges")) {
+      single("ranges", [&](pto::Json object) {
+        for_each_member(
+            object, [&](const std::string& name, pto::Json range) { graph.ranges[name] = as_range(range); });
       });
     }
     if (!members_.contains("constants")) return graph;
@@ -110,7 +117,7 @@ class GraphReader {
       refuse(fmt::format("its format_version is {}, and this gfsim reads 1 to {}", version,
                          graph_format_version));
     }
-    const std::vector<std::string_view> known{"format",  "format_version", "name",   "constants",
+    const std::vector<std::string_view> known{"format",  "format_version", "name",   "constants",  "ranges",
                                               "layouts", "queues",         "blocks", "description"};
     for (const auto& [key, member] : members_) {
       if (std::ranges::count(known, key) > 0) continue;
@@ -169,13 +176,6 @@ void refuse_unused_constants(const Graph& graph) {
   }
 }
 
-FrozenGraph freeze_strictly(Graph draft) {
-  FrozenGraph graph = freeze(std::move(draft));
-  refuse_unused_constants(*graph);
-  [[maybe_unused]] const Outline checked(*graph);
-  return graph;
-}
-
 }  // namespace
 
 void save_graph(const Graph& graph, const std::string& path) {
@@ -188,23 +188,25 @@ FrozenGraph load_graph(InputFile file) {
   GraphReader reader(std::move(file));
   Graph draft = reader.read();
   try {
-    return freeze_strictly(std::move(draft));
+    FrozenGraph graph = freeze_edited(std::move(draft));
+    refuse_unused_constants(*graph);
+    return graph;
   } catch (const Error& error) {
     reader.refuse(error.what());
   }
 }
 
 FrozenGraph with_constants(const Graph& graph, const std::vector<std::string>& assignments) {
-  Graph draft = graph;
+  ByName<Word> changes;
   for (const std::string_view assignment : assignments) {
     const std::size_t equals = assignment.find('=');
     const auto value =
         equals == assignment.npos ? std::nullopt : parse_unsigned(assignment.substr(equals + 1));
     if (!value)
       throw Error(fmt::format("expected NAME=VALUE with a whole number, not {}", pto::excerpt(assignment)));
-    draft.constants[std::string(trimmed(assignment.substr(0, equals)))] = *value;
+    changes[std::string(trimmed(assignment.substr(0, equals)))] = *value;
   }
-  return freeze_strictly(std::move(draft));
+  return resized(graph, changes);
 }
 
 }  // namespace gfsim

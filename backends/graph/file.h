@@ -16,7 +16,7 @@ void save_graph(const Graph& graph, const std::string& path);
 FrozenGraph load_graph(InputFile file);
 inline FrozenGraph load_graph(const std::string& path) { return load_graph(InputFile(path)); }
 
-// The same structure with other instance constants, each given as NAME=VALUE.
+// The graph with other constants or sizes, each given as NAME=VALUE.
 FrozenGraph with_constants(const Graph& graph, const std::vector<std::string>& assignments);
 
 // For Graphviz: a node for each block, an edge for each queue, and a box for each scope.

@@ -112,6 +112,12 @@ std::string as_name(Json json) { return as_short_name(pto::as_text(json)); }
 
 Word as_word(Json json) { return pto::as_whole(json, UINT64_MAX); }
 
+Range as_range(Json json) {
+  const std::vector<Word> ends = list_of(2, as_word)(json);
+  if (ends.size() != 2 || ends[0] > ends[1]) pto::refuse_value(json, "[least, most]");
+  return {ends[0], ends[1]};
+}
+
 Layout as_layout(Json json) {
   static constexpr std::string_view keys[] = {"name", "fields"};
   const Fields fields(json, keys, nullptr);

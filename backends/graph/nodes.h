@@ -8,6 +8,7 @@ namespace gfsim::graph_file {
 
 std::string as_name(pto::Json json);
 Word as_word(pto::Json json);
+Range as_range(pto::Json json);
 
 Layout as_layout(pto::Json json);
 QueueNode as_queue(pto::Json json, std::size_t layouts);

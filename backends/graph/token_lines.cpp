@@ -9,6 +9,9 @@ namespace {
 
 constexpr std::string_view source_key = "@source";
 
+// What `token_line` adds to a token's fields.
+bool is_annotation(std::string_view key) { return key == "@sink" || key == "@observe" || key == "@time"; }
+
 Word as_field_value(pto::Json json, const Field& field) {
   if (json.is_bool()) return json.get_bool().value_unsafe() ? 1 : 0;
   const auto written = json.is_string() ? parse_unsigned(pto::as_text(json)) : std::nullopt;
@@ -55,7 +58,7 @@ class TokenFile final : public TokenSupply {
     const Layout& layout = *sources[offer.source].layout;
     offer.token.assign(layout.words(), 0);
     for_each_member(object, [&](const std::string& name, pto::Json value) {
-      if (name != source_key) set_from_json(layout, name, value, offer.token.data());
+      if (name != source_key && !is_annotation(name)) set_from_json(layout, name, value, offer.token.data());
     });
   }
 

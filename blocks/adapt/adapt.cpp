@@ -4,6 +4,7 @@
 
 #include "blocks/adapt/provider.h"
 #include "blocks/join/join.h"
+#include "sim/resize.h"
 
 namespace gfsim {
 namespace {
@@ -64,15 +65,22 @@ void check_adapt(const BlockView& block) {
                 "make `ratio`, `direction` and `pieces` agree with the two payloads");
 }
 
-}  // namespace
-
-Wire adapt_layout(const System& system, const Wire& in, const Layout& to, const AdaptOptions& options) {
-  const Adaptation adaptation(in.layout(), to);
-  BlockBuilder block = system.add(adapt_spec(), options.name);
-  block.input("in", in).set("ratio", adaptation.ratio).set("pieces", adaptation.pieces);
+void set_adaptation(auto& block, const Adaptation& adaptation) {
+  block.set("ratio", adaptation.ratio);
+  block.set("pieces", adaptation.pieces);
   block.set("direction", adaptation.widens ? "widen" : "narrow");
-  return block.output("out", to, options.rate.value_or(in.shape().rate));
 }
+
+void build_adapt(BlockBuilder& block) {
+  set_adaptation(block, {block.first().layout(), block.payload()});
+  block.output("out", block.payload(), block.rate(block.first().shape().rate));
+}
+
+void follow_adapt(Follower& block) {
+  if (block.payloads_changed()) set_adaptation(block, {block.layout("in"), block.layout("out")});
+}
+
+}  // namespace
 
 const BlockSpec& adapt_spec() {
   static const BlockSpec spec{
@@ -87,16 +95,19 @@ const BlockSpec& adapt_spec() {
                 {.name = "out",
                  .direction = Direction::out,
                  .help = "The same fields, each with N times, or an Nth of, the elements or bits"}},
-      .params = {{.name = "ratio", .max = max_adapt_ratio, .help = "Set by the block: N"},
+      .params = {{.name = "ratio", .max = max_adapt_ratio, .help = "Set by the block: N", .derived = true},
                  {.name = "direction",
                   .kind = ParamKind::policy,
                   .choices = {"widen", "narrow"},
-                  .help = "Set by the block: whether `out` is the wide side"},
+                  .help = "Set by the block: whether `out` is the wide side",
+                  .derived = true},
                  pieces_param()},
       .gauges = {{.name = "parts", .capacity = "ratio", .help = "Parts done of an unfinished wide token"}},
       .waits_for = "the remaining parts of a wide token",
       .check = check_adapt,
-      .make_prebuilt = make_prebuilt<providers::Adapt>};
+      .make_prebuilt = make_prebuilt<providers::Adapt>,
+      .build = build_adapt,
+      .follow = follow_adapt};
   return spec;
 }
 

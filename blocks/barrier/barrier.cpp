@@ -11,6 +11,11 @@ void check_barrier(const BlockView& block) {
                 "give it one output for each input, with the same payload");
 }
 
+void build_barrier(BlockBuilder& block) {
+  block.count("in", block.wires("in").size());
+  for (const Wire& in : block.wires("in")) block.output("out", in.layout(), block.rate(in.shape().rate));
+}
+
 }  // namespace
 
 const BlockSpec& barrier_spec() {
@@ -29,7 +34,8 @@ const BlockSpec& barrier_spec() {
                  .help = "One for each input, with its payload"}},
       .waits_for = "a token on every input",
       .check = check_barrier,
-      .make_prebuilt = make_prebuilt<providers::Barrier>};
+      .make_prebuilt = make_prebuilt<providers::Barrier>,
+      .build = build_barrier};
   return spec;
 }
 

@@ -1,5 +1,7 @@
 #include "blocks/cdc/cdc.h"
 
+#include <numeric>
+
 #include "blocks/cdc/provider.h"
 
 namespace gfsim {
@@ -14,6 +16,11 @@ void check_cdc(const BlockView& block) {
   const Time common = std::gcd(period_of("in"), period_of("out"));
   block.require(block.node.period == common,
                 "it runs on the edges of both its clocks; make its period " + std::to_string(common));
+}
+
+void build_cdc(BlockBuilder& block) {
+  block.set_period(std::gcd(block.first().period(), block.system().period()));
+  block.outputs_like_input("out", 1);
 }
 
 }  // namespace
@@ -35,7 +42,8 @@ const BlockSpec& cdc_spec() {
       .gauges = {{.name = "held", .capacity = "depth", .help = "Tokens written and not yet pushed"}},
       .spans_clocks = true,
       .check = check_cdc,
-      .make_prebuilt = make_prebuilt<providers::Cdc>};
+      .make_prebuilt = make_prebuilt<providers::Cdc>,
+      .build = build_cdc};
   return spec;
 }
 

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <numeric>
-
 #include "sim/stream.h"
 
 namespace gfsim {
@@ -18,9 +16,9 @@ struct CdcOptions {
 // Brings a stream from its own clock domain into that of `system`.
 template <class T>
 Stream<T> cdc(const System& system, const Stream<T>& in, const CdcOptions& options = {}) {
-  BlockBuilder block = system.clock(std::gcd(in.period(), system.period())).add(cdc_spec(), options.name);
+  BlockBuilder block = system.add(cdc_spec(), options.name);
   block.input("in", in).set("depth", options.depth).set("stages", options.stages);
-  return in.like(block.output("out", in.layout(), options.rate.value_or(in.shape().rate), system.period()));
+  return in.like(block.set_rate(options.rate).build().one());
 }
 
 }  // namespace gfsim

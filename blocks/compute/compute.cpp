@@ -1,15 +1,19 @@
 #include "blocks/compute/compute.h"
 
 #include "blocks/compute/provider.h"
+#include "sim/resize.h"
 
 namespace gfsim {
 namespace {
 
-bool is_element_of(const Layout& layout, std::uint64_t offset, std::uint64_t width) {
+// The field that has such an element, if any.
+const NamedField* field_at(const Layout& layout, std::uint64_t offset, std::uint64_t width) {
   const auto after = std::ranges::upper_bound(layout.fields(), offset, {}, &Field::offset);
-  if (after == layout.fields().begin()) return false;
-  const Field& field = *std::prev(after);
-  return width == field.width && offset < field.end() && (offset - field.offset) % field.stride == 0;
+  if (after == layout.fields().begin()) return nullptr;
+  const NamedField& field = *std::prev(after);
+  const bool is_element =
+      width == field.width && offset < field.end() && (offset - field.offset) % field.stride == 0;
+  return is_element ? &field : nullptr;
 }
 
 void check_compute(const BlockView& block) {
@@ -18,11 +22,31 @@ void check_compute(const BlockView& block) {
                 "give `targets` an offset and a width for each result");
   for (std::size_t i = 0; i < targets.size(); i += 2) {
     const bool nowhere = targets[i] == 0 && targets[i + 1] == 0;
-    block.require(nowhere || is_element_of(block.layout("out"), targets[i], targets[i + 1]),
+    block.require(nowhere || field_at(block.layout("out"), targets[i], targets[i + 1]) != nullptr,
                   "make each of `targets` the offset and width of a field of the output");
   }
   block.require(block.number("rest") != 0 || block.layout("in") == block.layout("out"),
                 "the payload changes, so nothing can be kept; set `rest` to zero");
+}
+
+// The fields that take the results may have moved.
+void follow_compute(Follower& block) {
+  if (!block.payloads_changed()) return;
+  std::vector<std::uint64_t> targets = block.was.list("targets");
+  for (std::size_t i = 0; i + 1 < targets.size(); i += 2) {
+    const NamedField* old = field_at(block.was.layout("out"), targets[i], targets[i + 1]);
+    if (old == nullptr) continue;
+    const Field& field = block.layout("out").at(old->name);
+    block.require(field.count == old->count,
+                  "it sets the elements of " + old->name + ", so their number can only change in the model");
+    targets[i] = field.offset + (targets[i] - old->offset) / old->stride * field.stride;
+    targets[i + 1] = field.width;
+  }
+  block.set("targets", targets);
+}
+
+void build_compute(BlockBuilder& block) {
+  block.output("out", block.payload(), block.rate(block.first().shape().rate));
 }
 
 struct Rewrite {
@@ -65,7 +89,7 @@ Wire computing::add_block(const System& system, const Wire& in, const ComputeOpt
     }
     block.input("in", in).set_expression("function", rewrite.results).set("targets", rewrite.targets);
     block.set("rest", values.keeps_input() ? "kept" : "zero");
-    return block.output("out", values.layout(), options.rate.value_or(in.shape().rate));
+    return block.set_payload(values.layout()).set_rate(options.rate).build().one();
   } catch (const Error& error) {
     block.refuse(error.what());
   }
@@ -89,13 +113,17 @@ const BlockSpec& compute_spec() {
                   .kind = list,
                   .min = 0,
                   .max = max_payload_bits,
-                  .help = "Set by the block: the offset and width of the field that takes each result"},
+                  .help = "Set by the block: the offset and width of the field that takes each result",
+                  .derived = true},
                  {.name = "rest",
                   .kind = policy,
                   .choices = {"kept", "zero"},
-                  .help = "Set by the block: what the other fields hold"}},
+                  .help = "Set by the block: what the other fields hold",
+                  .derived = true}},
       .check = check_compute,
-      .make_prebuilt = make_prebuilt<providers::Compute>};
+      .make_prebuilt = make_prebuilt<providers::Compute>,
+      .build = build_compute,
+      .follow = follow_compute};
   return spec;
 }
 

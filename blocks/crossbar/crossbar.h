@@ -18,16 +18,10 @@ struct CrossbarOptions {
 template <class T>
 Streams<T> crossbar(const System& system, const Streams<T>& inputs, const CrossbarOptions<T>& options) {
   BlockBuilder block = system.add(crossbar_spec(), options.name);
-  connect_rivals(block, inputs, options.policy);
-  const Stream<T>& first = inputs.front();
-  block.set("by", first.name_of(options.by));
-  Streams<T> outputs;
-  // One output past the limit is enough for freezing to refuse.
-  while (outputs.size() < options.outputs && outputs.size() <= max_ports) {
-    outputs.push_back(
-        first.like(block.output("out", first.layout(), options.rate.value_or(first.shape().rate))));
-  }
-  return outputs;
+  block.inputs("in", inputs).set("policy", name_of(options.policy)).set_count("out", options.outputs);
+  if (!inputs.empty()) block.set("by", inputs.front().name_of(options.by));
+  const BlockOutputs outputs = block.set_rate(options.rate).build();
+  return inputs.front().like(outputs["out"]);
 }
 
 template <class T>

@@ -4,6 +4,12 @@
 
 namespace gfsim {
 
+void fork_shared_queues(const System& system) {
+  system.copy_shared_queues([](const System& beside, const Wire& shared, std::size_t consumers) {
+    return beside.add(fork_spec()).input("in", shared).set_count("out", consumers).build()["out"];
+  });
+}
+
 const BlockSpec& fork_spec() {
   static const BlockSpec spec{
       .kind = "fork",

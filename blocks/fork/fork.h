@@ -16,12 +16,10 @@ struct ForkOptions {
 template <class T>
 Streams<T> fork(const System& system, const Stream<T>& in, const ForkOptions& options = {}) {
   BlockBuilder block = system.add(fork_spec(), options.name);
-  block.input("in", in);
-  Streams<T> copies;
-  while (copies.size() < options.outputs && copies.size() <= max_fork_outputs) {
-    copies.push_back(in.like(block.output("out", in.layout(), in.shape().rate)));
-  }
-  return copies;
+  return in.like(block.input("in", in).set_count("out", options.outputs).build()["out"]);
 }
+
+// Puts a fork on each queue that has been given to several consumers.
+void fork_shared_queues(const System& system);
 
 }  // namespace gfsim

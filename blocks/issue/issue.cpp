@@ -2,6 +2,7 @@
 
 #include "blocks/issue/provider.h"
 #include "blocks/rename/rename.h"
+#include "sim/resize.h"
 
 namespace gfsim {
 namespace {
@@ -17,6 +18,19 @@ void check_issue(const BlockView& block) {
   block.require(
       after.count == 0 || (after.width == 1 && ticket.width >= ticket_bits(after.count)),
       "make `after` an array of single bits, no more than the reorder that gave the ticket has entries");
+}
+
+// An `after` that reached back as far as the reorder was long still does.
+void follow_issue(Follower& block) {
+  const auto reorder = block.upstream("in", reorder_spec());
+  const Field after = block.was.field("after");
+  if (!reorder || after.count == 0) return;
+  const std::uint64_t entries = reorder->number("entries");
+  const std::uint64_t run_length =
+      reorder->was.field("faults").count;  // still the old size in an edited file
+  const std::uint64_t old_entries = run_length != 0 ? run_length : reorder->was.number("entries");
+  if (entries != old_entries && after.count >= std::min(entries, old_entries))
+    block.resize("in", block.text("after"), 1, entries);
 }
 
 }  // namespace
@@ -77,9 +91,11 @@ const BlockSpec& issue_spec() {
       .relieved_by = "entries",
       .check = check_issue,
       .make_prebuilt = make_prebuilt<providers::Issue>,
-      .storage_bytes = [](const BlockView& block) {
-        return (Word{4} << block.number("needs.width")) + (Word{2} << block.number("ticket.width"));
-      }};
+      .storage_bytes =
+          [](const BlockView& block) {
+            return (Word{4} << block.number("needs.width")) + (Word{2} << block.number("ticket.width"));
+          },
+      .follow = follow_issue};
   return spec;
 }
 

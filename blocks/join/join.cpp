@@ -1,6 +1,7 @@
 #include "blocks/join/join.h"
 
 #include "blocks/join/provider.h"
+#include "sim/resize.h"
 
 namespace gfsim {
 namespace {
@@ -25,25 +26,41 @@ struct TupleShape {
   std::uint64_t parts = 0;
 };
 
-void check_join(const BlockView& block) {
+TupleShape tuple_of(const BlockView& block) {
   TupleShape tuple;
   for (const std::size_t queue : block.queues("in")) tuple.add_part(block.graph.layout_of(queue));
+  return tuple;
+}
+
+void check_join(const BlockView& block) {
+  const TupleShape tuple = tuple_of(block);
   block.require(block.layout("out").fields() == tuple.layout.fields() && block.list("pieces") == tuple.pieces,
                 "`out` and `pieces` must have the fields of every input, in order, as in0_<field> and so on");
+}
+
+void build_join(BlockBuilder& block) {
+  TupleShape tuple;
+  std::uint64_t rate = block.first().shape().rate;
+  for (const Wire& input : block.wires("in")) {
+    tuple.add_part(input.layout());
+    rate = std::min(rate, input.shape().rate);
+  }
+  block.set("pieces", tuple.pieces).output("out", tuple.layout, block.rate(rate));
+}
+
+void follow_join(Follower& block) {
+  if (!block.payloads_changed()) return;
+  const TupleShape tuple = tuple_of(block);
+  for (const NamedField& field : tuple.layout.fields())
+    block.resize("out", field.name, field.width, field.count);
+  block.set("pieces", tuple.pieces);
 }
 
 }  // namespace
 
 Stream<Payload> join(const System& system, const std::vector<Wire>& inputs, std::string_view name) {
-  BlockBuilder block = system.add(join_spec(), name);
-  TupleShape tuple;
-  std::uint64_t rate = max_queue_rate;
-  for (const Wire& input : inputs) {
-    block.input("in", input);
-    tuple.add_part(input.layout());
-    rate = std::min(rate, input.shape().rate);
-  }
-  return {block.set("pieces", tuple.pieces).output("out", tuple.layout, rate), tuple.layout};
+  const Wire out = system.add(join_spec(), name).inputs("in", inputs).build().one();
+  return {out, out.layout()};
 }
 
 ParamSpec pieces_param() {
@@ -53,7 +70,8 @@ ParamSpec pieces_param() {
           .max = max_payload_bits,
           .help =
               "Set by the block: for each run of bits, its part, its offsets in the part and in the whole, "
-              "and its width"};
+              "and its width",
+          .derived = true};
 }
 
 const BlockSpec& join_spec() {
@@ -69,7 +87,9 @@ const BlockSpec& join_spec() {
       .params = {pieces_param()},
       .waits_for = "a token on every input",
       .check = check_join,
-      .make_prebuilt = make_prebuilt<providers::Join>};
+      .make_prebuilt = make_prebuilt<providers::Join>,
+      .build = build_join,
+      .follow = follow_join};
   return spec;
 }
 

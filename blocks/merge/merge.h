@@ -14,22 +14,18 @@ struct MergeOptions {
   std::optional<std::uint64_t> rate;  // by default that of the inputs
 };
 
-// For blocks that arbitrate: their `policy` parameter, and a way to set it and connect the inputs.
+// For blocks that arbitrate: their `policy` parameter, and its values.
 ParamSpec arbitration_param();
-
-template <class T>
-void connect_rivals(BlockBuilder& block, const Streams<T>& inputs, Arbitration policy) {
-  if (inputs.empty()) block.refuse("it has no input; give it at least one");
-  for (const Stream<T>& input : inputs) block.input("in", input);
-  block.set("policy", std::string(arbitration_param().choices.at(static_cast<std::size_t>(policy))));
+inline std::string name_of(Arbitration policy) {
+  return std::string(arbitration_param().choices.at(static_cast<std::size_t>(policy)));
 }
 
 template <class T>
 Stream<T> merge(const System& system, const Streams<T>& inputs, const MergeOptions& options = {}) {
   BlockBuilder block = system.add(merge_spec(), options.name);
-  connect_rivals(block, inputs, options.policy);
-  const Stream<T>& first = inputs.front();
-  return first.like(block.output("out", first.layout(), options.rate.value_or(first.shape().rate)));
+  block.inputs("in", inputs).set("policy", name_of(options.policy)).set_rate(options.rate);
+  const Wire out = block.build().one();
+  return inputs.front().like(out);
 }
 
 template <class T>

@@ -20,7 +20,8 @@ const BlockSpec& observe_spec() {
       .timing = "Never changes when anything moves.",
       .ports = {{.name = "in", .direction = Direction::watch, .help = "The queue that is watched"}},
       .check = check_observe,
-      .make_prebuilt = make_prebuilt<providers::Observe>};
+      .make_prebuilt = make_prebuilt<providers::Observe>,
+      .build = [](BlockBuilder& block) { block.set_period(block.first().period()); }};
   return spec;
 }
 

@@ -10,7 +10,7 @@ const BlockSpec& observe_spec();
 // Returns the same stream, which still needs a consumer.
 template <class T>
 Stream<T> observe(const System& system, const Stream<T>& stream, std::string_view name = "") {
-  system.clock(stream.period()).add(observe_spec(), name).input("in", stream);
+  system.add(observe_spec(), name).input("in", stream).build();
   return stream;
 }
 

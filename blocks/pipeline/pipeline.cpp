@@ -6,11 +6,14 @@
 
 namespace gfsim {
 
+void build_stages(BlockBuilder& block) {
+  const std::uint64_t rate = block.rate(block.first().shape().rate);
+  block.output("out", block.first().layout(), rate).set_shape({.depth = rate, .latency = 0, .rate = rate});
+}
+
 Wire connect_stages(BlockBuilder& block, const Wire& in) {
-  const std::uint64_t rate = in.shape().rate;
-  Wire out = block.input("in", in).output("out", in.layout(), rate);
-  out.set_shape({.depth = rate, .latency = 0, .rate = rate});
-  return out;
+  build_stages(block.input("in", in));
+  return block.first("out");
 }
 
 void check_stages(const BlockView& block, std::string_view stage_count) {
@@ -34,7 +37,8 @@ const BlockSpec& pipeline_spec() {
       .params = {{.name = "stages", .max = max_stages, .help = "Cycles that a token spends inside"}},
       .gauges = {{.name = "stages", .capacity = "stages", .help = "Stages that hold a token"}},
       .check = [](const BlockView& block) { check_stages(block, "stages"); },
-      .make_prebuilt = make_prebuilt<providers::Pipeline>};
+      .make_prebuilt = make_prebuilt<providers::Pipeline>,
+      .build = build_stages};
   return spec;
 }
 

@@ -13,7 +13,8 @@ struct PipelineOptions {
   std::uint64_t stages = 1;
 };
 
-// For blocks that are made of stages: connects `in`, and returns an output that adds no latency.
+// For blocks that are made of stages: an output that adds no latency.
+void build_stages(BlockBuilder& block);
 Wire connect_stages(BlockBuilder& block, const Wire& in);
 // Refuses stages that together could hold more tokens than the deepest queue.
 void check_stages(const BlockView& block, std::string_view stage_count);
@@ -21,7 +22,7 @@ void check_stages(const BlockView& block, std::string_view stage_count);
 template <class T>
 Stream<T> pipeline(const System& system, const Stream<T>& in, const PipelineOptions& options = {}) {
   BlockBuilder block = system.add(pipeline_spec(), options.name);
-  return in.like(connect_stages(block.set("stages", options.stages), in));
+  return in.like(block.input("in", in).set("stages", options.stages).build().one());
 }
 
 }  // namespace gfsim

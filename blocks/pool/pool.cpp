@@ -15,6 +15,11 @@ void check_pool(const BlockView& block) {
                 fmt::format("its ids need {} bits; widen `id` and `returned_id`, or lower `ids`", needed));
 }
 
+void build_pool(BlockBuilder& block) {
+  if (block.text("returned_id").empty()) block.set("returned_id", block.text("id"));
+  block.outputs_like_input("out", 1);
+}
+
 }  // namespace
 
 const BlockSpec& pool_spec() {
@@ -37,7 +42,8 @@ const BlockSpec& pool_spec() {
       .waits_for = "an id to be returned",
       .relieved_by = "ids",
       .check = check_pool,
-      .make_prebuilt = make_prebuilt<providers::Pool>};
+      .make_prebuilt = make_prebuilt<providers::Pool>,
+      .build = build_pool};
   return spec;
 }
 

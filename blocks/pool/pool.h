@@ -18,11 +18,10 @@ struct PoolOptions {
 template <class T, class Return>
 Stream<T> pool(const System& system, const Stream<T>& in, const Stream<Return>& returned,
                const PoolOptions<T, Return>& options) {
-  const std::string id = in.name_of(options.id), returned_id = returned.name_of(options.returned_id);
+  const std::string id = in.name_of(options.id);
   BlockBuilder block = system.add(pool_spec(), options.name);
   block.input("in", in).input("returned", returned).set("ids", options.ids);
-  block.set("id", id).set("returned_id", returned_id.empty() ? id : returned_id);
-  return in.like(block.output("out", in.layout(), in.shape().rate));
+  return in.like(block.set("id", id).set("returned_id", returned.name_of(options.returned_id)).build().one());
 }
 
 }  // namespace gfsim

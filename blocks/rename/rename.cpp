@@ -1,6 +1,7 @@
 #include "blocks/rename/rename.h"
 
 #include "blocks/rename/provider.h"
+#include "sim/resize.h"
 
 namespace gfsim {
 namespace {
@@ -11,6 +12,17 @@ void check_rename(const BlockView& block) {
   block.require(reads != writes, "`reads` and `writes` are one field; give each its own");
   block.require(reads.width == writes.width && writes.width >= needed && writes.width <= tag_bits(max_tags),
                 "`reads` and `writes` come to hold tags; make both " + std::to_string(needed) + " bits wide");
+}
+
+void follow_rename(Follower& block) {
+  if (const auto reorder = block.upstream("released", reorder_spec()))
+    block.set("entries", reorder->number("entries"));
+  const std::uint64_t needed = tag_bits(block.number("tags"));
+  for (const char* list : {"reads", "writes"}) {
+    const Field was = block.was.field(list);
+    const bool was_wider = was.width > std::max(needed, tag_bits(block.was.number("tags")));
+    block.resize("in", block.text(list), was_wider ? was.width : needed, was.count);
+  }
 }
 
 // Few enough that they meet, and that live keys leave tags for one token's writes.
@@ -44,7 +56,8 @@ const BlockSpec& rename_spec() {
                  {.name = "entries",
                   .max = max_reorder_entries,
                   .initial = 16,
-                  .help = "Most tokens not yet released"},
+                  .help = "Most tokens not yet released",
+                  .derived = true},
                  {.name = "generations",
                   .kind = policy,
                   .choices = {"alternate", "none"},
@@ -71,9 +84,12 @@ const BlockSpec& rename_spec() {
       .is_public = false,
       .check = check_rename,
       .make_prebuilt = make_prebuilt<providers::Rename>,
-      .storage_bytes = [](const BlockView& block) {
-        return 6 * block.number("tags") + 8 * block.number("entries") * (block.number("writes.count") + 1);
-      }};
+      .storage_bytes =
+          [](const BlockView& block) {
+            return 6 * block.number("tags") +
+                   8 * block.number("entries") * (block.number("writes.count") + 1);
+          },
+      .follow = follow_rename};
   return spec;
 }
 

@@ -1,6 +1,7 @@
 #include "blocks/reorder/reorder.h"
 
 #include "blocks/reorder/provider.h"
+#include "sim/resize.h"
 
 namespace gfsim {
 namespace {
@@ -16,6 +17,12 @@ void check_reorder(const BlockView& block) {
                     block.field("count") == run.count && block.field("faults") == run.faults,
                 "`retired` must carry a RetiredRun for this many entries");
   block.require(block.queues("hold").empty() || block.layout("hold") == Hold(), "`hold` must carry a Hold");
+}
+
+void follow_reorder(Follower& block) {
+  const std::uint64_t entries = block.number("entries");
+  block.resize("allocated", "ticket", ticket_bits(entries), 1);
+  if (block.field("faults").count != 0) block.replace("retired", RetiredRun(entries));
 }
 
 }  // namespace
@@ -72,7 +79,8 @@ const BlockSpec& reorder_spec() {
       .waits_for = "its oldest entry to complete",
       .relieved_by = "entries",
       .check = check_reorder,
-      .make_prebuilt = make_prebuilt<providers::Reorder>};
+      .make_prebuilt = make_prebuilt<providers::Reorder>,
+      .follow = follow_reorder};
   return spec;
 }
 

@@ -69,8 +69,8 @@ Stream<T> schedule(const System& system, const Stream<T>& allocated, const Strea
                              .via({.depth = lane, .rate = lane, .refill = true})
                              .named("completed");
   const Streams<T> broadcast = fork(system, completed);
-  wakeup.connect(broadcast[0].via({.depth = 1, .latency = 0}).named("wakeup"));
-  return broadcast[1].via({.depth = 2}).named("done");
+  wakeup.connect(broadcast[0].via({.depth = 1, .latency = 0, .rate = 1}).named("wakeup"));
+  return broadcast[1].via({.depth = 2, .rate = 1}).named("done");
 }
 
 }  // namespace gfsim

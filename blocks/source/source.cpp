@@ -4,6 +4,15 @@
 
 namespace gfsim {
 
+namespace {
+
+void build_source(BlockBuilder& block) {
+  if (!block.wires("hold").empty() && block.text("held").empty()) block.set("held", Hold().held.name);
+  block.output("out", block.payload(), block.rate(1));
+}
+
+}  // namespace
+
 const BlockSpec& source_spec() {
   static const BlockSpec spec{
       .kind = "source",
@@ -23,7 +32,8 @@ const BlockSpec& source_spec() {
            {.name = "held", .kind = ParamKind::field, .min = 0, .port = "hold", .help = "Not 0 to hold"}},
       .waits_for = "its hold to be lifted",
       .role = Role::source,
-      .make_prebuilt = make_prebuilt<providers::Source>};
+      .make_prebuilt = make_prebuilt<providers::Source>,
+      .build = build_source};
   return spec;
 }
 

@@ -24,8 +24,8 @@ template <class T>
 Stream<T> source(const System& system, const T& payload, const SourceOptions<T>& options = {}) {
   BlockBuilder block = system.add(source_spec(), options.name);
   block.set("not_before", options.not_before.name_in(payload));
-  if (options.hold) block.input("hold", *options.hold).set("held", options.hold->name_of(&Hold::held));
-  return {block.output("out", payload, options.rate), payload};
+  if (options.hold) block.input("hold", *options.hold);
+  return {block.set_payload(payload).set_rate(options.rate).build().one(), payload};
 }
 
 template <class T>

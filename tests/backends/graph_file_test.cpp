@@ -151,7 +151,7 @@ TEST_CASE("tables that would not fit in memory are refused before any is made") 
 TEST_CASE("constants of a graph can change, and nothing else") {
   const FrozenGraph graph = scaler_graph();
   CHECK(fingerprint(*with_constants(*graph, {"gain = 0x10"})) == fingerprint(*scaler_graph({.gain = 16})));
-  CHECK_THROWS_WITH(with_constants(*graph, {"pipeline.stages=4"}), has("no constant 'pipeline.stages'"));
+  CHECK_THROWS_WITH(with_constants(*graph, {"gian=4"}), has("no constant or size 'gian'"));
   CHECK_THROWS_WITH(with_constants(*graph, {"gain=-1"}), has("a whole number"));
 }
 
