@@ -61,7 +61,7 @@ bool looks_like_config(std::string_view head) {
   cursor.fail("this is not a trace, which is JSON Lines or a pto-trace document: " + excerpt(head));
 }
 
-std::unique_ptr<Reader> open_by_content(InputFile file) {
+std::unique_ptr<Reader> open_by_content(InputFile file, const Launch& /*launch*/) {
   JsonCursor cursor(std::move(file));
   if (!cursor.skip_space()) throw Error(cursor.file().name() + " is empty: it holds no records");
   const std::string_view head = cursor.buffered();
@@ -77,10 +77,12 @@ std::unique_ptr<Reader> open_by_content(InputFile file) {
 
 }  // namespace
 
-std::unique_ptr<Reader> open_trace(const std::string& path) { return open_by_content(InputFile(path)); }
+std::unique_ptr<Reader> open_trace(const std::string& path, const Launch& launch) {
+  return open_by_content(InputFile(path), launch);
+}
 
-std::unique_ptr<Reader> open_trace_text(std::string text, std::string name) {
-  return open_by_content(InputFile(std::move(text), std::move(name)));
+std::unique_ptr<Reader> open_trace_text(std::string text, std::string name, const Launch& launch) {
+  return open_by_content(InputFile(std::move(text), std::move(name)), launch);
 }
 
 }  // namespace gfsim::pto

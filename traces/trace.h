@@ -21,6 +21,8 @@ struct Trace {
 std::size_t expected_records(std::uint64_t read, double fraction);
 
 Trace load_trace(Reader& reader);
-inline Trace load_trace(const std::string& path) { return load_trace(*open_trace(path)); }
+inline Trace load_trace(const std::string& path, const Launch& launch = {}) {
+  return load_trace(*open_trace(path, launch));
+}
 
 }  // namespace gfsim::pto
