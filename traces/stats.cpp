@@ -5,13 +5,17 @@
 #include <algorithm>
 #include <vector>
 
+#include "traces/flow/product.h"
+
 namespace gfsim::pto {
 namespace {
 
 using NamedCounts = std::vector<std::pair<std::string, std::uint64_t>>;
 
+void add_saturating(std::uint64_t& total, std::uint64_t more) { total += std::min(more, ~total); }
+
 void add_first_tile(std::uint64_t& total, std::span<const Tile* const> tiles) {
-  if (!tiles.empty()) total += std::min(tiles.front()->bytes(Semantics::standard), ~total);
+  if (!tiles.empty()) add_saturating(total, tiles.front()->bytes(Semantics::standard));
 }
 
 void count_operation(TraceStats& stats, const Operation& operation) {
@@ -28,8 +32,12 @@ void count_operation(TraceStats& stats, const Operation& operation) {
   if (opcode == Opcode::TLOAD) {
     add_first_tile(stats.loaded_bytes, operation.inputs.empty() ? operation.outputs : operation.inputs);
   }
-  if (opcode == Opcode::TSTORE || opcode == Opcode::TSTORE_FP)
-    add_first_tile(stats.stored_bytes, operation.inputs);
+  if (is_store(opcode)) add_first_tile(stats.stored_bytes, operation.inputs);
+  if (engine_of(opcode) == EngineKind::cube) {
+    const Product product = product_of(opcode, operation.inputs, Semantics::standard);
+    add_saturating(stats.multiply_accumulates, product.multiply_accumulates().value_or(~std::uint64_t{0}));
+  }
+  stats.memory_use.add(operation);
 }
 
 // Sums `counts` by name, the largest first.
@@ -54,6 +62,7 @@ std::vector<std::pair<std::string_view, NamedCounts>> count_tables(const TraceSt
 NamedCounts plain_totals(const TraceStats& stats) {
   return {{"loaded_bytes", stats.loaded_bytes},
           {"stored_bytes", stats.stored_bytes},
+          {"multiply_accumulates", stats.multiply_accumulates},
           {"largest_tile_bytes", stats.largest_tile_bytes},
           {"explicit_dependencies", stats.dependencies},
           {"faults", stats.faults}};
@@ -67,20 +76,48 @@ std::string counts_as_members(const NamedCounts& counts) {
   return members;
 }
 
+std::string memory_table(const TraceStats& stats) {
+  std::string rows;
+  for (const auto& [name, peak, size] : stats.memory_peaks()) {
+    rows += fmt::format("{:<20} {:>10}", name, peak);
+    if (size > 0) {
+      rows += fmt::format(" {:>10} {:>6.1f}%{}", size,
+                          100 * static_cast<double>(peak) / static_cast<double>(size),
+                          peak > size ? "  does not fit" : "");
+    }
+    rows += '\n';
+  }
+  if (rows.empty()) return "";
+  return fmt::format("\n{:<20} {:>10} {:>10} {:>7}\n{}", "memory", "peak bytes",
+                     fmt::format("size on {}", name_of(stats.target)), "share", rows);
+}
+
+std::string memories_as_members(const TraceStats& stats) {
+  std::string members;
+  for (const auto& [name, peak, size] : stats.memory_peaks()) {
+    members += fmt::format(R"({}"{}": {{"peak_bytes": {}, "size_bytes": {}}})", members.empty() ? "" : ", ",
+                           name, peak, size > 0 ? std::to_string(size) : "null");
+  }
+  return members;
+}
+
 }  // namespace
 
-TraceStats trace_stats(Reader& reader) {
-  TraceStats stats{.format = reader.format()};
-  for (Batch batch; reader.next(batch); stats.records += batch.records.size()) {
-    auto block = stats.block_records.end();
-    for (const Record& record : batch.records) {
-      if (block == stats.block_records.end() || block->first != record.block)
-        block = stats.block_records.try_emplace(record.block).first;
-      ++block->second;
-      if (record.annotations != nullptr) stats.dependencies += record.annotations->dependencies.size();
-      count_operation(stats, *record.operation);
-    }
+void TraceStats::add(std::span<const Record> more) {
+  records += more.size();
+  auto block = block_records.end();
+  for (const Record& record : more) {
+    if (block == block_records.end() || block->first != record.block)
+      block = block_records.try_emplace(record.block).first;
+    ++block->second;
+    if (record.annotations != nullptr) dependencies += record.annotations->dependencies.size();
+    count_operation(*this, *record.operation);
   }
+}
+
+TraceStats trace_stats(Reader& reader) {
+  TraceStats stats{.format = reader.format(), .target = reader.target().value_or(Target::a3)};
+  for (Batch batch; reader.next(batch);) stats.add(batch.records);
   return stats;
 }
 
@@ -94,6 +131,7 @@ std::string stats_text(const TraceStats& stats) {
   }
   text += '\n';
   for (const auto& [name, total] : plain_totals(stats)) text += fmt::format("{}: {}\n", name, total);
+  text += memory_table(stats);
   for (const auto& [title, counts] : count_tables(stats)) {
     double total = 0;
     for (const auto& row : counts) total += static_cast<double>(row.second);
@@ -116,7 +154,8 @@ std::string stats_json(const TraceStats& stats) {
   for (const auto& [title, counts] : tables) {
     json += fmt::format(",\n  \"{}_counts\": {{{}}}", title, counts_as_members(counts));
   }
-  return json + "\n}\n";
+  return json + fmt::format(",\n  \"target\": \"{}\",\n  \"memories\": {{{}}}\n}}\n", name_of(stats.target),
+                            memories_as_members(stats));
 }
 
 }  // namespace gfsim::pto

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "traces/flow/footprints.h"
 #include "traces/flow/memory.h"
-#include "traces/flow/range_tree.h"
 #include "traces/flow/roles.h"
 #include "traces/flow/views.h"
 
@@ -14,13 +14,14 @@ namespace gfsim::pto {
 
 struct Access {
   const Tile* tile = nullptr;  // as listed
-  Range range;
+  Region region;
   Memory memory = Memory::unnamed;
   // A read of an input whose place is certain. Only such a read must have had a writer.
   bool needs_writer = false;
 };
 
-// A view with a shared look gives two accesses, and as an output it is also read.
+// A view with a shared look gives two accesses, and as an output it is also read. A tile with strides and no
+// elements gives none.
 struct Accesses {
   std::vector<Access> reads, writes;
 };
@@ -35,38 +36,38 @@ class AccessFinder {
     accesses.writes.clear();
     if (only_binds_addresses(opcode) || makes_view(opcode)) return follow_binding(operation);
     const SortedTiles tiles(operation);
+    Memory source = Memory::unnamed;
     for (const Tile* tile : tiles.inputs) {
       const Views::Binding place = use(*tile);
-      const Memory memory = input_memory(opcode, *tile, place.address);
-      for_each_address(place, [&](std::uint64_t address) {
-        accesses.reads.push_back({tile, range_at(address, *tile), memory, !place.shared});
+      const Memory memory = memory_of_unit(input_memory(opcode, *tile, place.address), operation.unit);
+      if (source == Memory::unnamed) source = memory;
+      for_each_region(place, *tile, [&](const Region& region) {
+        accesses.reads.push_back({tile, region, memory, !place.shared});
       });
     }
-    const Memory source = tiles.inputs.empty() ? Memory::unnamed : accesses.reads[0].memory;
     bool also_read = reads_first_output(opcode, tiles.inputs.size());
     for (const Tile* tile : tiles.outputs) {
       const Views::Binding place = use(*tile);
-      const Memory memory = output_memory(opcode, *tile, place.address, source);
-      for_each_address(place, [&](std::uint64_t address) {
-        const Access access{tile, range_at(address, *tile), memory};
-        if (also_read || place.shared) accesses.reads.push_back(access);
-        accesses.writes.push_back(access);
+      const Memory memory =
+          memory_of_unit(output_memory(opcode, *tile, place.address, source), operation.unit);
+      for_each_region(place, *tile, [&](const Region& region) {
+        if (also_read || place.shared) accesses.reads.push_back({tile, region, memory});
+        accesses.writes.push_back({tile, region, memory});
       });
       also_read = false;
     }
   }
 
- private:
-  static Range range_at(std::uint64_t address, const Tile& tile) {
-    const std::uint64_t extent = std::max<std::uint64_t>(tile.bytes(Semantics::standard), 1) - 1;
-    return {address, address + std::min(extent, ~address)};
-  }
+  // Compares the regions of the accesses so far.
+  const Footprints& footprints() const { return footprints_; }
 
+ private:
   template <class Visit>
-  static void for_each_address(const Views::Binding& place, Visit visit) {
+  void for_each_region(const Views::Binding& place, const Tile& tile, Visit visit) {
+    if (!tile.strides.empty() && tile.elements == 0) return;
     if (place.shared) [[unlikely]]
-      visit(place.previous_address);
-    visit(place.address);
+      visit(footprints_.region_at(place.previous_address, tile));
+    visit(footprints_.region_at(place.address, tile));
   }
 
   Views::Binding use(const Tile& tile) {
@@ -84,6 +85,7 @@ class AccessFinder {
   }
 
   Views views_;
+  Footprints footprints_;
 };
 
 }  // namespace gfsim::pto

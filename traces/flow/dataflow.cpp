@@ -8,6 +8,7 @@
 #include "support/text.h"
 #include "traces/flow/accesses.h"
 #include "traces/flow/key_table.h"
+#include "traces/flow/pushes.h"
 #include "traces/flow/write_log.h"
 #include "traces/flow/written_bytes.h"
 #include "traces/split_cores.h"
@@ -15,9 +16,11 @@
 namespace gfsim::pto {
 namespace {
 
+// An emitter that knows strides also knows addresses.
 [[gnu::noinline]] bool has_on_chip_address(const Operation& operation) {
   for (const Tile* tile : operation.inputs)
-    if (tile->address != 0 && input_memory(operation, *tile) != Memory::global) return true;
+    if ((tile->address != 0 || !tile->strides.empty()) && input_memory(operation, *tile) != Memory::global)
+      return true;
   for (const Tile* tile : operation.outputs)
     if (tile->address != 0 && output_memory(operation, *tile) != Memory::global) return true;
   return false;
@@ -74,57 +77,62 @@ struct DataFlow::State {
     flow.write_keys[flow.writes++] = number;
   }
 
-  // Adds the producers of `range` other than `same_address`, the latest write that begins where it does.
-  void read_nested(WriteLog& log, Range range, const RangeWrite& same_address) {
-    if (log.lies_apart(range) && (same_address.range.last >= range.last || same_address.stamp <= expired))
-      return;
-    const WriteStamp container = log.find_nesting(range, expired, inside);
-    for (const RangeWrite& write : inside)
-      if (write.stamp != same_address.stamp) add_other_producer(write.stamp);
-    if (container != same_address.stamp) add_other_producer(container);
+  // Adds the producers of a read, but for `known`, which is the latest write that begins where it does.
+  void read_overlapping(WriteLog& log, const Region& read, WriteStamp known) {
+    log.find_producers(read, finder.footprints(), expired, found);
+    for (const Write& write : found)
+      if (write.stamp != known) add_other_producer(write.stamp);
   }
 
   void read(const Access& access, const Record& record) {
-    const Range range = access.range;
+    const Range range = access.region.range;
     WriteLog& log = logs[static_cast<std::size_t>(access.memory)];
     if (access.memory == Memory::global) {
       if (!log.may_overlap(range)) return;
-      const RangeWrite same_address = log.youngest_at(range.first, expired);
-      add_other_producer(same_address.stamp);
-      return read_nested(log, range, same_address);
+      const WriteStamp latest = log.youngest_at(range.first, expired);
+      add_other_producer(latest);
+      if (latest > expired || !log.overlaps_only_at_start(range))
+        read_overlapping(log, access.region, latest);
+      return;
     }
     const KeyTable::Key& key = key_read_by(access, record);
     add_read_key(key, access.tile);
-    if (log.may_overlap(range)) read_nested(log, range, key.latest);
+    const Write& latest = key.latest;
+    if (log.overlaps_only_at_start(range) &&
+        (latest.stamp <= expired || latest.region.plainly_covers(access.region)))
+      return;
+    if (log.may_overlap(range)) read_overlapping(log, access.region, latest.stamp);
   }
 
   // Also counts the read if it is unexplained.
   const KeyTable::Key& key_read_by(const Access& access, const Record& record) {
-    const KeyTable::Key& key = keys.find(access.memory, access.range.first);
+    const KeyTable::Key& key = keys.find(access.memory, access.region.range.first);
     if (key.number == 0 && access.needs_writer) count_if_unexplained(access, record);
     return key;
   }
 
   std::uint32_t key_written_by(const Access& access, Opcode opcode, WriteStamp stamp) {
-    const KeyTable::Written key = keys.write(access.memory, {access.range, stamp});
-    if (key.reaches_further) ever_written[static_cast<std::size_t>(access.memory)].add(access.range);
+    const KeyTable::Written key = keys.write(access.memory, {access.region, stamp});
+    if (key.reaches_further) ever_written[static_cast<std::size_t>(access.memory)].add(access.region.range);
     if (access.memory == Memory::mat && engine_of(opcode) == EngineKind::vec) copied_to_mat = true;
     return key.number;
   }
 
   [[gnu::noinline]] void count_if_unexplained(const Access& access, const Record& record) {
-    if (ever_written[static_cast<std::size_t>(access.memory)].overlaps(access.range)) return;
+    if (ever_written[static_cast<std::size_t>(access.memory)].overlaps(access.region.range)) return;
     if (findings.unexplained_reads++ > 0) return;
-    findings.first_unexplained = {record.line, access.range.first, record.operation->opcode, access.memory,
-                                  likely_cause(access)};
+    findings.first_unexplained = {record.line, access.region.range.first, record.operation->opcode,
+                                  access.memory, likely_cause(access, record)};
   }
 
-  UnexplainedRead::Cause likely_cause(const Access& access) {
+  UnexplainedRead::Cause likely_cause(const Access& access, const Record& record) {
     using enum UnexplainedRead::Cause;
-    if (keys.empty()) return filled_outside;
+    // Records made from a program lack no instruction.
+    if (keys.empty() || record.program_line != 0) return filled_outside;
     const bool inferred_for_cube = access.tile->type == TileType::absent &&
                                    (access.memory == Memory::left || access.memory == Memory::right);
-    const bool copy_went_to_mat = copied_to_mat && keys.find(Memory::mat, access.range.first).number != 0;
+    const bool copy_went_to_mat =
+        copied_to_mat && keys.find(Memory::mat, access.region.range.first).number != 0;
     return inferred_for_cube && copy_went_to_mat ? wrong_memory : missing_writer;
   }
 
@@ -136,10 +144,20 @@ struct DataFlow::State {
     for (const Access& access : accesses.writes) {
       const WriteStamp stamp = stamp_of(output++);
       if (access.memory != Memory::global) add_write_key(key_written_by(access, opcode, stamp), access.tile);
-      logs[static_cast<std::size_t>(access.memory)].add({access.range, stamp}, expired);
+      logs[static_cast<std::size_t>(access.memory)].add({access.region, stamp}, expired);
     }
-    if (opcode == Opcode::TPOP && flow.writes > 0) add_other_producer(last_push);
-    if (opcode == Opcode::TPUSH) last_push = stamp_of(0);
+    if (opcode == Opcode::TPOP || opcode == Opcode::TPUSH) follow_queue(*record.operation);
+  }
+
+  [[gnu::noinline]] void follow_queue(const Operation& operation) {
+    if (operation.opcode == Opcode::TPUSH) {
+      last_push = stamp_of(0);
+      if (operation.fifo != nullptr) pushes.add(*operation.fifo, operation.unit, last_push, expired);
+    } else if (operation.fifo != nullptr) {
+      pushes.for_each_push(*operation.fifo, [&](WriteStamp push) { add_other_producer(push); });
+    } else if (flow.writes > 0) {
+      add_other_producer(last_push);
+    }
   }
 
   [[noreturn, gnu::noinline]] void refuse_outputs(const Record& record) const {
@@ -163,7 +181,7 @@ struct DataFlow::State {
         add_read_key(frozen_keys.find(named_memory(*tile), tile->address), tile);
     if (is_store(operation.opcode)) return;
     for (const Tile* tile : operation.outputs)
-      add_write_key(frozen_keys.write(named_memory(*tile), {{tile->address, tile->address}}).number, tile);
+      add_write_key(frozen_keys.write(named_memory(*tile), {{{tile->address, tile->address}}}).number, tile);
   }
 
   void watch_addresses(const Operation& operation) {
@@ -184,7 +202,8 @@ struct DataFlow::State {
   KeyTable keys, frozen_keys;
   std::array<WriteLog, memory_count> logs;
   std::array<WrittenBytes, memory_count> ever_written;
-  std::vector<RangeWrite> inside;  // scratch
+  Pushes pushes;
+  std::vector<Write> found;  // kept between reads for its memory
   RestartDetector ids;
   Findings findings{.cores = 1};
 };

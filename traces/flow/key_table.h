@@ -15,7 +15,7 @@ namespace gfsim::pto {
 class KeyTable {
  public:
   struct Key {
-    RangeWrite latest;         // its range begins at the key's address
+    Write latest;              // its range begins at the key's address
     std::uint64_t reach = 0;   // the last byte of the longest write
     std::uint32_t number = 0;  // 0 if the key was never written
     Memory memory = Memory::unnamed;
@@ -28,11 +28,11 @@ class KeyTable {
     std::uint32_t number;
     bool reaches_further;  // than every earlier write of the key
   };
-  Written write(Memory memory, const RangeWrite& write) {
+  Written write(Memory memory, const Write& write) {
     if (used_ > mask_ / 2) grow();
-    Key& key = slot(memory, write.range.first);
-    const bool further = key.number == 0 || write.range.last > key.reach;
-    if (further) key = {write, write.range.last, key.number != 0 ? key.number : ++used_, memory};
+    Key& key = slot(memory, write.region.range.first);
+    const bool further = key.number == 0 || write.region.range.last > key.reach;
+    if (further) key = {write, write.region.range.last, key.number != 0 ? key.number : ++used_, memory};
     key.latest = write;
     return {key.number, further};
   }
@@ -48,14 +48,14 @@ class KeyTable {
     hash = (hash ^ (hash >> 32)) * mix_step;
     for (std::size_t at = (hash >> 32) + page;; at += nearby + 1) {
       Key& key = slots_[at & mask_];
-      if ((key.latest.range.first == address && key.memory == memory) || key.number == 0) return key;
+      if ((key.latest.region.range.first == address && key.memory == memory) || key.number == 0) return key;
     }
   }
 
   [[gnu::noinline]] void grow() {
     mask_ = 4 * slots_.size() - 1;
     for (const Key& key : std::exchange(slots_, std::vector<Key>(mask_ + 1)))
-      if (key.number != 0) slot(key.memory, key.latest.range.first) = key;
+      if (key.number != 0) slot(key.memory, key.latest.region.range.first) = key;
   }
 
   std::size_t mask_ = 3;

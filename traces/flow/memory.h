@@ -18,15 +18,17 @@ enum class Memory : std::uint8_t {
   right = static_cast<std::uint8_t>(TileType::right),
   acc = static_cast<std::uint8_t>(TileType::acc),
   global = static_cast<std::uint8_t>(TileType::global),  // the last tile type
-  host
+  host,
+  second_vec  // the Vec memory of a block's second vector core
 };
-inline constexpr std::size_t memory_count = static_cast<std::size_t>(Memory::host) + 1;
+inline constexpr std::size_t memory_count = static_cast<std::size_t>(Memory::second_vec) + 1;
 
 constexpr Memory named_memory(const Tile& tile) { return static_cast<Memory>(tile.type); }
 
 constexpr bool is_store(Opcode opcode) { return opcode == Opcode::TSTORE || opcode == Opcode::TSTORE_FP; }
 
 constexpr std::string_view name_of(Memory memory) {
+  if (memory == Memory::second_vec) return "the Vec of vector1";
   return memory == Memory::host ? "Host" : spelling(static_cast<TileType>(memory));
 }
 
@@ -52,7 +54,12 @@ constexpr Memory output_memory(Opcode opcode, const Tile& output, std::uint64_t 
   return infer_memory(output, address, is_store(opcode), moves && source == Memory::mat);
 }
 
-// The same two for the operands of an operation as listed.
+// Of a block's on-chip memories, only Vec exists twice.
+constexpr Memory memory_of_unit(Memory memory, Unit unit) {
+  return unit == Unit::vector1 && memory == Memory::vec ? Memory::second_vec : memory;
+}
+
+// The memories of the operands of an operation as listed.
 constexpr Memory input_memory(const Operation& operation, const Tile& input) {
   return input_memory(operation.opcode, input, input.address);
 }

@@ -5,11 +5,11 @@ namespace {
 
 constexpr std::ptrdiff_t longest_scan = 64;
 
-[[gnu::noinline]] void drop_replaced(std::vector<RangeWrite>& writes) {
-  std::ranges::sort(writes, [](const RangeWrite& a, const RangeWrite& b) {
-    return a.range != b.range ? a.range < b.range : a.stamp > b.stamp;
+[[gnu::noinline]] void drop_replaced(std::vector<Write>& writes) {
+  std::ranges::sort(writes, [](const Write& a, const Write& b) {
+    return a.region != b.region ? a.region < b.region : a.stamp > b.stamp;
   });
-  writes.erase(std::ranges::unique(writes, {}, &RangeWrite::range).begin(), writes.end());
+  writes.erase(std::ranges::unique(writes, {}, &Write::region).begin(), writes.end());
 }
 
 }  // namespace
@@ -27,34 +27,34 @@ bool WriteLog::scan(WriteStamp expired, Visit visit) {
   return false;
 }
 
-WriteStamp WriteLog::find_nesting(Range read, WriteStamp expired, std::vector<RangeWrite>& inside) {
-  inside.clear();
-  WriteStamp container = expired;
-  const bool over = scan(expired, [&](const RangeWrite& write) {
-    if (write.range.first > read.last || write.range.last < read.first) return false;
-    if (write.range.contains(read))
-      container = write.stamp;
-    else if (read.contains(write.range))
-      inside.push_back(write);
-    return container != expired;
-  });
-  const bool scan_found_some = !inside.empty();
-  if (!over) {
-    container = tree_.youngest_containing(read, expired);
-    tree_.find_inside(read, container, inside);
+void WriteLog::find_producers(const Region& read, const Footprints& footprints, WriteStamp expired,
+                              std::vector<Write>& found) {
+  found.clear();
+  const auto is_last_producer = [&](const Write& write) {
+    if (!write.region.range.overlaps(read.range)) return false;
+    const bool covers = write.region.plainly_covers(read);
+    if (!covers && !footprints.meet(write.region, read)) return false;
+    found.push_back(write);
+    return covers || (write.region.has_gaps() && footprints.covers(write.region, read));
+  };
+  if (!scan(expired, is_last_producer)) {
+    const WriteStamp container = tree_.youngest_containing(read.range, expired);
+    older_.clear();
+    tree_.find_overlapping(read.range, container == expired ? expired : container - 1, older_);
+    std::ranges::sort(older_, std::greater(), &Write::stamp);
+    for (const Write& write : older_)
+      if (is_last_producer(write)) break;
   }
-  if (scan_found_some && inside.size() > 1) drop_replaced(inside);
-  return container;
+  if (found.size() > 1) drop_replaced(found);
 }
 
-RangeWrite WriteLog::youngest_at(std::uint64_t address, WriteStamp expired) {
-  RangeWrite youngest{{address, address}, expired};
-  const bool over = scan(expired, [&](const RangeWrite& write) {
-    if (write.range.first == address) youngest = write;
-    return youngest.stamp != expired;
+WriteStamp WriteLog::youngest_at(std::uint64_t address, WriteStamp expired) {
+  WriteStamp youngest = expired;
+  const bool over = scan(expired, [&](const Write& write) {
+    if (write.region.range.first == address) youngest = write.stamp;
+    return youngest != expired;
   });
-  if (!over) youngest.stamp = tree_.youngest_at(address, expired);
-  return youngest;
+  return over ? youngest : tree_.youngest_at(address, expired);
 }
 
 [[gnu::noinline]] void WriteLog::index_all(WriteStamp expired) {
@@ -68,7 +68,7 @@ RangeWrite WriteLog::youngest_at(std::uint64_t address, WriteStamp expired) {
 }
 
 [[gnu::noinline]] void WriteLog::make_room(WriteStamp expired) {
-  const auto live = std::ranges::upper_bound(writes_, expired, {}, &RangeWrite::stamp);
+  const auto live = std::ranges::upper_bound(writes_, expired, {}, &Write::stamp);
   indexed_ -= std::min(indexed_, static_cast<std::size_t>(live - writes_.begin()));
   writes_.erase(writes_.begin(), live);
   writes_.reserve(

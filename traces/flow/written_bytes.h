@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "traces/flow/range_tree.h"
+#include "traces/flow/region.h"
 
 namespace gfsim::pto {
 

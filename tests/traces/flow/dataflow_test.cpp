@@ -1,48 +1,18 @@
 #include "traces/flow/dataflow.h"
 
 #include <algorithm>
-#include <deque>
 #include <map>
 #include <random>
 #include <set>
 
 #include "tests/harness/catch.h"
-#include "tests/traces/followed_flow.h"
+#include "tests/traces/flow/flow_program.h"
 #include "traces/flow/roles.h"
 
 namespace gfsim::pto {
 namespace {
 
-using Distances = std::set<std::uint32_t>;
 using enum Opcode;
-
-// Records built directly, so that these tests need no reader.
-struct FlowProgram {
-  const Record& add(Opcode opcode, const std::vector<Tile>& inputs, const std::vector<Tile>& outputs) {
-    operations.push_back({.inputs = keep(inputs), .outputs = keep(outputs), .opcode = opcode});
-    return records.emplace_back(Record{.operation = &operations.back()});
-  }
-  std::span<const Tile* const> keep(const std::vector<Tile>& list) {
-    std::vector<const Tile*>& pointers = lists.emplace_back();
-    for (const Tile& tile : list) pointers.push_back(&tiles.emplace_back(tile));
-    return pointers;
-  }
-  std::deque<Tile> tiles;
-  std::deque<std::vector<const Tile*>> lists;
-  std::deque<Operation> operations;
-  std::deque<Record> records;
-};
-
-Tile bytes_at(std::uint64_t address, std::uint64_t bytes, LayoutTraits traits = {.nd_or_dn = true}) {
-  return {.address = address, .elements = bytes, .dtype = DType::int8, .traits = traits};
-}
-
-Distances last_producers(const FlowProgram& program, Semantics semantics = Semantics::standard,
-                         std::uint32_t horizon = 64) {
-  test::FollowedFlow flow(semantics, horizon);
-  for (const Record& record : program.records) flow.next(record);
-  return flow.producers;
-}
 
 // The rules word for word, with a list of every write ever made.
 class NaiveFlow {
@@ -139,7 +109,7 @@ TEST_CASE("data flow agrees with a naive reading of the rules on random traces")
     fill_at_random(program, random);
     const Semantics semantics = seed % 7 == 6 ? Semantics::frozen : Semantics::standard;
     const std::uint32_t horizon = std::array{1U, 7U, 90U, 200U, 16384U}[seed % 5];
-    test::FollowedFlow fast(semantics, horizon);
+    FollowedFlow fast(semantics, horizon);
     NaiveFlow naive(semantics, horizon);
     std::size_t agreed = 0;
     for (const Record& record : program.records) {
@@ -230,7 +200,7 @@ TEST_CASE("addresses look unrecorded while all are 0 and unlike inputs share a m
 TEST_CASE("a far horizon over many distinct addresses finds each producer") {
   constexpr std::uint64_t stores = 50'000, lag = 8000;
   FlowProgram program;
-  test::FollowedFlow flow(Semantics::standard, 16384);
+  FollowedFlow flow(Semantics::standard, 16384);
   std::uint64_t found = 0;
   for (std::uint64_t i = 0; i < stores; ++i) {
     flow.next(program.add(TSTORE, {}, {bytes_at((i + lag) * 64, 64)}));
