@@ -62,8 +62,11 @@ void Emitter::emit_any(Opcode opcode, std::span<const Operand> inputs, std::span
     shaped.at(i).describe(i < inputs.size() ? inputs[i] : outputs[i - inputs.size()], recipe_.dialect);
     tiles[i] = &shaped[i].tile;
   }
-  const Operation operation{std::span(tiles).first(inputs.size()),
-                            std::span(tiles).subspan(inputs.size(), outputs.size()), scalars, opcode, fault};
+  const Operation operation{.inputs = std::span(tiles).first(inputs.size()),
+                            .outputs = std::span(tiles).subspan(inputs.size(), outputs.size()),
+                            .scalars = scalars,
+                            .opcode = opcode,
+                            .fault = fault};
   writer_.write({.operation = &operation, .sequence = count_++, .block = block_});
 }
 

@@ -100,8 +100,11 @@ LabelledText RecordAssembler::labelled_text() const {
     scalars[i] = {operand->scalar.dtype,
                   operand->gaps != 0 ? arena.copy(filling.text) : operand->scalar.value};
   }
-  record.operation =
-      &arena.make<Operation>(tiles.first(inputs), tiles.subspan(inputs), scalars, frame.opcode, frame.fault);
+  record.operation = &arena.make<Operation>(Operation{.inputs = tiles.first(inputs),
+                                                      .outputs = tiles.subspan(inputs),
+                                                      .scalars = scalars,
+                                                      .opcode = frame.opcode,
+                                                      .fault = frame.fault});
   record.sequence = frame.sequence;
   record.block = frame.block;
   if (frame.has(Gap::sequence)) record.sequence = filling_of(Gap::sequence).number;
