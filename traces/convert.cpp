@@ -9,12 +9,11 @@ namespace gfsim::pto {
 
 Conversion convert_trace(Reader& reader, Format format, TextSink& out, bool lossy) {
   const auto writer = make_writer(format, out);
-  std::uint64_t records = 0, timed = 0, sourced = 0;
+  std::uint64_t records = 0, timed = 0;
   for (Batch batch; reader.next(batch); records += batch.records.size()) {
     for (const Record& record : batch.records) {
       if (const Annotations* const more = record.annotations) {
         timed += !more->dependencies.empty() || more->issue_time > 0;
-        sourced += !more->source_file.empty();
       }
       if (timed > 0 && !lossy) {
         throw Error(
@@ -33,7 +32,7 @@ Conversion convert_trace(Reader& reader, Format format, TextSink& out, bool loss
     if (count > 0) conversion.notes.push_back(fmt::format("{} of the records {}", count, what));
   };
   mention(timed, "lost their dependencies or issue_time, so the timing may differ");
-  mention(sourced, "lost their source position");
+
   mention(writer->renumbered(), "got a new sequence_id, because a document's ids must rise");
   if (reader.format() == Format::canonical) {
     conversion.notes.emplace_back(

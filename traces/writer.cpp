@@ -30,32 +30,66 @@ class RecordText {
     std::string_view text;
   };
 
-  void add_shape(const Tile& tile) {
-    add(R"("shape":[)"sv);
-    for (const std::int64_t dimension : tile.shape) add(dimension, ',');
+  void add_numbers(std::string_view key, std::span<const std::int64_t> numbers, bool even_if_empty = false) {
+    if (numbers.empty() && !even_if_empty) return;
+    add('"', key, R"(":[)"sv);
+    for (const std::int64_t number : numbers) add(number, ',');
     close(']');
+  }
+  void add_number(std::string_view key, std::uint64_t number) { add('"', key, R"(":)"sv, number, ','); }
+  // Nothing if it is absent.
+  void add_name(std::string_view key, std::string_view name) {
+    if (!name.empty()) add('"', key, R"(":")"sv, name, R"(",)"sv);
   }
   void add_layout(const Tile& tile) {
     if (!tile.layout.empty()) add(R"("layout":)"sv, Quoted{tile.layout}, ',');
   }
-  void add_dtype(const Tile& tile) { add(R"("dtype":")"sv, spelling(tile.dtype), R"(",)"sv); }
-  void add_tile_type(const Tile& tile) {
-    if (tile.type != TileType::absent) add(R"("tile_type":")"sv, spelling(tile.type), R"(",)"sv);
-  }
 
-  // The CPU simulator has an order of keys of its own; a document's are sorted.
+  // JSON Lines has the emitter's order of keys. A document's are sorted.
+  void add_tile(const Tile& tile, Format format) {
+    const std::string_view cache = tile.bypasses_cache ? "bypass" : "";
+    add(R"({"address":")"sv, Hex{tile.address}, R"(",)"sv);
+    if (format == Format::canonical) {
+      add_name("cache", cache), add_name("dtype", spelling(tile.dtype)), add_layout(tile);
+      add_numbers("physical", tile.physical), add_numbers("shape", tile.shape, true);
+      add_numbers("strides", tile.strides), add_name("tile_type", spelling(tile.type));
+    } else {
+      add_name("tile_type", spelling(tile.type)), add_numbers("shape", tile.shape, true), add_layout(tile);
+      add_name("dtype", spelling(tile.dtype)), add_numbers("strides", tile.strides);
+      add_numbers("physical", tile.physical), add_name("cache", cache);
+    }
+    close('}');
+  }
   void add_tiles(std::string_view key, std::span<const Tile* const> tiles, Format format) {
     add('"', key, R"(":[)"sv);
-    for (const Tile* tile : tiles) {
-      add(R"({"address":")"sv, Hex{tile->address}, R"(",)"sv);
-      if (format == Format::canonical) {
-        add_dtype(*tile), add_layout(*tile), add_shape(*tile), add_tile_type(*tile);
-      } else {
-        add_tile_type(*tile), add_shape(*tile), add_layout(*tile), add_dtype(*tile);
-      }
-      close('}');
-    }
+    for (const Tile* tile : tiles) add_tile(*tile, format);
     close(']');
+  }
+
+  void add_sync(const Sync& sync) {
+    if (!sync.present()) return;
+    add(R"("sync":{)"sv);
+    if (sync.has_id) add_number("id", sync.id);
+    add(R"("pipes":[")"sv, spelling(sync.first), sync.is_flag() ? R"(",")"sv : ""sv, spelling(sync.second),
+        R"("],)"sv);
+    add_name("scope", spelling(sync.scope));
+    close('}');
+  }
+  void add_fifo(const Fifo* fifo) {
+    if (fifo == nullptr) return;
+    add(R"("fifo":{)"sv);
+    add_name("direction", spelling(fifo->direction)), add_number("id", fifo->id),
+        add_number("index", fifo->index);
+    add_number("slots", fifo->slots), add_number("split", fifo->split);
+    close('}');
+  }
+  void add_source(const Annotations* more) {
+    if (more == nullptr || more->source_file.empty()) return;
+    add(R"("source":{)"sv);
+    if (more->source_column > 0) add_number("column", more->source_column);
+    add(R"("file":)"sv, Quoted{more->source_file}, ',');
+    if (more->source_line > 0) add_number("line", more->source_line);
+    close('}');
   }
 
   void add_scalars(std::span<const Scalar> scalars) {
@@ -90,6 +124,13 @@ class LinesWriter final : public Writer {
     line_.add_scalars(operation.scalars);
     line_.add_tiles("output_tiles", operation.outputs, Format::json_lines);
     if (operation.fault) line_.add(R"("fault":true,)"sv);
+    if (record.program_line > 0) line_.add_number("line", record.program_line);
+    line_.add_name("pipe", spelling(operation.pipe));
+    line_.add_name("unit", spelling(operation.unit));
+    if (!operation.scratch.empty()) line_.add_tiles("scratch", operation.scratch, Format::json_lines);
+    line_.add_sync(operation.sync);
+    line_.add_fifo(operation.fifo);
+    line_.add_source(record.annotations);
     line_.close('}');
     line_.text.back() = '\n';
     out_.write(line_.text);
@@ -113,12 +154,13 @@ class DocumentWriter final : public Writer {
     renumbered_ += !keeps_id;
     lowest_id_ = id + 1;
     line_.text.clear();
-    add_attributes(*record.operation, record.block);
+    add_attributes(record);
     line_.add(R"("dependencies":[],"opcode":")"sv, name_of(record.operation->opcode), R"(",)"sv);
     add_operands(*record.operation, record.block);
-    line_.add(R"("sequence_id":)"sv);
-    hash_.add(line_.text, id, "}");
-    line_.add(id, '}');
+    line_.add_number("sequence_id", id);
+    line_.add_source(record.annotations);
+    line_.text.back() = '}';
+    hash_.add(line_.text);
     out_.write(count_++ == 0 ? "\n" : ",\n");
     out_.write(line_.text);
   }
@@ -135,17 +177,24 @@ class DocumentWriter final : public Writer {
   std::uint64_t renumbered() const override { return renumbered_; }
 
  private:
-  void add_attributes(const Operation& operation, std::uint64_t block) {
-    line_.add(R"({"attributes":{"davincioo":{"block_idx":)"sv, block, ',');
+  void add_attributes(const Record& record) {
+    const Operation& operation = *record.operation;
+    line_.add(R"({"attributes":{"davincioo":{"block_idx":)"sv, std::uint64_t{record.block}, ',');
     if (operation.fault) line_.add(R"("fault":true,)"sv);
+    line_.add_fifo(operation.fifo);
     line_.add_tiles("input_tiles", operation.inputs, Format::canonical);
+    if (record.program_line > 0) line_.add_number("line", record.program_line);
     line_.add(R"("operand_roles":[)"sv);
     for (std::size_t i = 0; i < operation.inputs.size(); ++i) line_.add(R"("input_tile",)"sv);
     for (std::size_t i = 0; i < operation.scalars.size(); ++i) line_.add(R"("scalar_input",)"sv);
     for (std::size_t i = 0; i < operation.outputs.size(); ++i) line_.add(R"("output_tile",)"sv);
     line_.close(']');
     line_.add_tiles("output_tiles", operation.outputs, Format::canonical);
+    line_.add_name("pipe", spelling(operation.pipe));
     line_.add_scalars(operation.scalars);
+    if (!operation.scratch.empty()) line_.add_tiles("scratch", operation.scratch, Format::canonical);
+    line_.add_sync(operation.sync);
+    line_.add_name("unit", spelling(operation.unit));
     line_.close('}');
     line_.close('}');
   }

@@ -1,4 +1,5 @@
-// Writing records in either format. Names come out in their usual spelling, and annotations are left out.
+// Writing records in either format. Names come out in their usual spelling, and of the annotations only the
+// source.
 #pragma once
 
 #include <memory>

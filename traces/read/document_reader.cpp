@@ -26,7 +26,7 @@ bool ends_with_no_hash(std::string_view ending) {
 
 class DocumentReader final : public JsonReader {
  public:
-  explicit DocumentReader(JsonCursor cursor) : JsonReader(std::move(cursor), document_record_gaps()) {}
+  explicit DocumentReader(JsonCursor cursor) : JsonReader(std::move(cursor)) {}
   Format format() const override { return Format::canonical; }
 
  private:
@@ -130,17 +130,18 @@ class DocumentReader final : public JsonReader {
     throw Error(name(), lines_.at(key), message);
   }
 
+  bool is_hashed() const override { return hash_.has_value(); }
   DecodedRecord decode(Json value) override { return records_.decode(value); }
 
-  void admit(const DecodedRecord& record, std::uint64_t position) override {
+  void admit(const DecodedRecord& record, std::string_view text, std::uint64_t position) override {
     const std::uint64_t id = *record.sequence;
-    const IdHistory::Place place{static_cast<std::uint32_t>(record.block.value_or(0)), position};
+    const IdHistory::Place place{record.block, position};
     if (const auto latest = ids_.latest(); latest && id <= *latest) {
       throw FieldError(fmt::format("sequence_id must rise, but {} follows {}", id, *latest));
     }
     for (std::uint64_t& dependency : record.dependencies) dependency = distance_to(dependency, id, place);
     ids_.add(id, place);
-    if (hash_) hash_->add(record.canonical_head, id, record.canonical_tail);
+    if (hash_) hash_->add(record.respelt.empty() ? text : record.respelt);
   }
 
   std::uint64_t distance_to(std::uint64_t producer, std::uint64_t consumer, IdHistory::Place place) const {

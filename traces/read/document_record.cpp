@@ -9,11 +9,6 @@
 namespace gfsim::pto {
 namespace {
 
-std::uint64_t as_id(Json value) {
-  if (!value.is_number()) refuse_value(value, "a number");
-  return as_whole(value, max_exact_integer);
-}
-
 std::size_t choice_among(Json value, std::string_view what, std::span<const std::string_view> names) {
   const auto found = std::ranges::find(names, as_text(value));
   if (found == names.end()) refuse_name(what, as_text(value), {names.begin(), names.end()});
@@ -29,25 +24,7 @@ void check_operand_roles(Json list) {
   for_each_item(as_list(list), [](Json role, std::size_t) { choice_among(role, "role", roles); });
 }
 
-// Only `source`, which has no such key, can follow the record's own sequence_id.
-void cut_at_sequence_id(std::string_view canonical, DecodedRecord& record) {
-  constexpr std::string_view key = R"(,"sequence_id":)";
-  record.canonical_head = canonical.substr(0, canonical.rfind(key) + key.size());
-  record.canonical_tail = canonical.substr(canonical.find_first_of(",}", record.canonical_head.size()));
-}
-
 }  // namespace
-
-std::vector<GapPlace> document_record_gaps() {
-  return {{"attributes",
-           Gap::none,
-           {{"davincioo", Gap::none, operand_lists_and({{"block_idx", Gap::hashed_block}})}}},
-          {"dependencies", Gap::dependency},
-          {"issue_time", Gap::issue_time},
-          {"operands", Gap::idle, {{"id", Gap::word}, {"value", Gap::word}, {"sequence_id", Gap::result}}},
-          {"sequence_id", Gap::sequence},
-          {"source", Gap::none, {{"line", Gap::source_line}, {"column", Gap::source_column}}}};
-}
 
 DecodedRecord DocumentRecordDecoder::decode(Json value) {
   enum : std::size_t { attributes, dependencies, issue_time, opcode, operands, sequence_id, source };
@@ -61,14 +38,13 @@ DecodedRecord DocumentRecordDecoder::decode(Json value) {
   fields.get(operands, [&](Json list) {
     for_each_item(as_list(list), [&](Json operand, std::size_t) { decode_operand(operand); });
   });
-  if (!awaited_.empty() || fields.has(issue_time) || fields.has(source)) {
-    Annotations annotations;
-    if (fields.has(issue_time)) annotations.issue_time = fields.get(issue_time, whole_up_to(max_issue_time));
-    if (fields.has(source)) fields.get(source, [&](Json object) { decode_source(object, annotations); });
-    awaited_.annotate(record, annotations, operations_.arena());
-  }
+  Annotations annotations;
+  if (fields.has(issue_time)) annotations.issue_time = fields.get(issue_time, whole_up_to(max_issue_time));
+  if (fields.has(source))
+    fields.get(source, [&](Json object) { operations_.decode_source(object, annotations); });
+  annotate(record, annotations, awaited_, operations_.arena());
   if (wants_text_) {
-    cut_at_sequence_id(spell_canonically(value), record);
+    record.respelt = spell_canonically(value);
   } else if (!remarks_.all().empty()) {
     spell_canonically(value);  // a repeated key may hide in a free-form attribute, each of which has a remark
   }
@@ -76,11 +52,8 @@ DecodedRecord DocumentRecordDecoder::decode(Json value) {
 }
 
 void DocumentRecordDecoder::decode_attributes(Json value, Opcode opcode, DecodedRecord& record) {
-  static constexpr std::string_view keys[] = {"davincioo", "fault"};
-  static constexpr std::string_view davincioo_keys[] = {"input_tiles", "scalar_inputs", "output_tiles",
-                                                        "fault",       "block_idx",     "operand_roles"};
-  constexpr std::size_t roles_key = block_idx_key + 1;
-  const Fields attributes(value, keys, &remarks_);
+  constexpr std::size_t roles_key = first_own_key;
+  const Fields attributes(value, attribute_keys, &remarks_);
   if (!attributes.has(0)) {
     throw FieldError(
         "'davincioo' is missing, and only it holds the shapes and dtypes that a record is priced by");
@@ -88,10 +61,7 @@ void DocumentRecordDecoder::decode_attributes(Json value, Opcode opcode, Decoded
   const bool fault = attributes.has(1) && attributes.get(1, as_flag);
   attributes.get(0, [&](Json object) {
     const Fields fields(object, davincioo_keys, &remarks_);
-    Operation& operation = operations_.decode(opcode, fields);
-    operation.fault |= fault;
-    record.operation = &operation;
-    record.block = block_of(fields);
+    operations_.decode(opcode, fields, record).fault |= fault;
     if (fields.has(roles_key)) fields.get(roles_key, check_operand_roles);
   });
 }
@@ -123,14 +93,6 @@ void DocumentRecordDecoder::decode_operand(Json value) {
   }
   fields.get(0, as_text);
   if (kind == immediate || kind == address) fields.get(1, check_plain_value);
-}
-
-void DocumentRecordDecoder::decode_source(Json value, Annotations& annotations) {
-  static constexpr std::string_view keys[] = {"file", "line", "column"};
-  const Fields fields(value, keys, nullptr);
-  annotations.source_file = operations_.arena().copy(fields.get(0, as_text));
-  if (fields.has(1)) annotations.source_line = fields.get(1, as_id);
-  if (fields.has(2)) annotations.source_column = fields.get(2, as_id);
 }
 
 // This also finds a key that is repeated at any depth.

@@ -6,19 +6,16 @@
 #include <vector>
 
 #include "traces/read/decoded_record.h"
-#include "traces/read/gap_finder.h"
 #include "traces/read/operation_decoder.h"
 
 namespace gfsim::pto {
-
-std::vector<GapPlace> document_record_gaps();
 
 class DocumentRecordDecoder {
  public:
   DocumentRecordDecoder(OperationDecoder& operations, Remarks& remarks)
       : operations_(operations), remarks_(remarks) {}
 
-  // The record's canonical text lasts until the next call.
+  // If canonical text is wanted, the record has it as `respelt`, until the next call.
   DecodedRecord decode(Json value);
   void want_canonical_text(bool wanted) { wants_text_ = wanted; }
 
@@ -26,7 +23,7 @@ class DocumentRecordDecoder {
   void decode_attributes(Json value, Opcode opcode, DecodedRecord& record);
   void decode_dependencies(Json list);
   void decode_operand(Json value);
-  void decode_source(Json value, Annotations& annotations);
+
   std::string_view spell_canonically(Json value);
   void append_value(Json value);
   void append_object(simdjson::dom::object object);

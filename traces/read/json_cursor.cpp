@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "support/error.h"
+#include "support/parse.h"
 #include "traces/record.h"
 
 namespace gfsim::pto {
@@ -52,6 +53,23 @@ std::uint32_t count_newlines(std::string_view text) {
   std::uint32_t count = 0;
   for (auto at = text.find('\n'); at != text.npos; at = text.find('\n', at + 1)) ++count;
   return count;
+}
+
+std::string with_long_integers_as_reals(std::string_view text) {
+  std::string respelt;
+  while (!text.empty()) {
+    const std::size_t length =
+        text[0] == '"' ? json_value_length(text) : text.find_first_not_of("+-.0123456789eE");
+    const std::string_view token = text.substr(0, std::max<std::size_t>(length, 1));
+    std::int64_t small = 0;
+    std::uint64_t large = 0;
+    respelt += token;
+    if (token.find_first_not_of("-0123456789") == no_end && !parse_number(token, small) &&
+        !parse_number(token, large))
+      respelt += "e0";
+    text.remove_prefix(token.size());
+  }
+  return respelt;
 }
 
 JsonCursor::JsonCursor(InputFile file)

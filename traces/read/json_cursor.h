@@ -16,6 +16,8 @@ inline constexpr std::string_view json_spaces = " \t\r\n";
 // The length of the value that `text` starts with, going by quotes and brackets; npos if it does not end.
 std::size_t json_value_length(std::string_view text);
 std::uint32_t count_newlines(std::string_view text);
+// JSON's integers have no limit, but simdjson refuses those beyond 64 bits. This gives them an exponent.
+std::string with_long_integers_as_reals(std::string_view text);
 
 class JsonCursor {
  public:

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "support/nearest.h"
+#include "support/text.h"
 #include "traces/read/json_cursor.h"
 #include "traces/record.h"
 
@@ -15,7 +16,10 @@ namespace {
 
 constexpr std::size_t max_remarks = 32;
 
+// Other words, such as `lane` and `link`, are one letter from a short key such as `line`.
 bool resembles_key(std::string_view typed, std::string_view known) {
+  if (known.size() <= 4) return equal_ignoring_case(typed, known);
+
   if (typed.size() > known.size() + 2) return false;
   if (typed.size() >= 3 && edit_distance(typed, known.substr(0, typed.size())) == 0) return true;
   return edit_distance(typed, known) <= (known.size() > 5 ? 2 : 1);
@@ -42,7 +46,7 @@ std::string describe_json_error(simdjson::error_code code) {
     case simdjson::UTF8_ERROR:
       return "is not UTF-8 text";
     case simdjson::NUMBER_ERROR:
-      return "is not valid JSON, or has a number that overflows 64 bits";
+      return "is not valid JSON, or has a number that overflows";
     case simdjson::UNCLOSED_STRING:
     case simdjson::UNESCAPED_CHARS:
       return "is cut, or has a string that is not closed or holds a control character";
@@ -77,6 +81,15 @@ std::uint64_t as_whole(Json value, std::uint64_t max) {
   }
   if (!is_whole || whole > max) refuse_value(value, fmt::format("a whole number from 0 to {}", max));
   return whole;
+}
+
+std::size_t as_choice(Json value, std::string_view what, std::span<const std::string_view> names) {
+  const std::string_view typed = as_text(value);
+  const auto choices = names.subspan(names.front().empty() ? 1 : 0);
+  const auto found =
+      std::ranges::find_if(choices, [&](auto name) { return equal_ignoring_case(name, typed); });
+  if (found == choices.end()) refuse_name(what, typed, {choices.begin(), choices.end()});
+  return static_cast<std::size_t>(&*found - names.data());
 }
 
 simdjson::dom::array as_list(Json value, std::size_t max_size) {

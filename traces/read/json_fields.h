@@ -17,7 +17,8 @@ using Json = simdjson::dom::element;
 // What is wrong inside a value. Whoever knows the file and line turns it into an Error.
 class FieldError : public std::exception {
  public:
-  explicit FieldError(std::string problem) : problem_(std::move(problem)) {}
+  explicit FieldError(std::string problem, std::string path = "")
+      : path_(std::move(path)), problem_(std::move(problem)) {}
   const char* what() const noexcept override { return problem_.c_str(); }
   void prepend(std::string_view step);  // a key, or an index in brackets
   std::string message() const { return path_.empty() ? problem_ : path_ + ": " + problem_; }
@@ -44,6 +45,15 @@ inline std::string_view as_text(Json value) {
 std::uint64_t as_whole(Json value, std::uint64_t max);
 inline auto whole_up_to(std::uint64_t max) {
   return [max](Json value) { return as_whole(value, max); };
+}
+
+inline std::uint32_t as_uint32(Json value) { return static_cast<std::uint32_t>(as_whole(value, UINT32_MAX)); }
+
+// The index of a name, whatever its case. An empty one among `names` is no choice.
+std::size_t as_choice(Json value, std::string_view what, std::span<const std::string_view> names);
+template <class Enum>
+Enum as_enum(Json value, std::string_view what, std::span<const std::string_view> names) {
+  return static_cast<Enum>(as_choice(value, what, names));
 }
 
 simdjson::dom::array as_list(Json value, std::size_t max_size = SIZE_MAX);
@@ -102,7 +112,7 @@ class Fields {
 
   simdjson::dom::object object_;
   std::span<const std::string_view> keys_;
-  std::array<Json, 8> values_;
+  std::array<Json, 16> values_;
   unsigned present_ = 0;
 };
 

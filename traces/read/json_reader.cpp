@@ -9,28 +9,27 @@ namespace {
 
 static_assert(JsonCursor::padding >= simdjson::SIMDJSON_PADDING);
 constexpr std::size_t records_per_batch = 1024;
-constexpr std::size_t lasting_bytes = std::size_t{6} << 20;
+constexpr std::size_t lasting_bytes = std::size_t{12} << 20;
 // What a batch brings stays in the processor's second-level cache.
 constexpr std::size_t passing_bytes = std::size_t{1} << 18;
 
 }  // namespace
 
-JsonReader::JsonReader(JsonCursor cursor, std::vector<GapPlace> gaps)
-    : cursor_(std::move(cursor)), assembler_(std::move(gaps)) {
+JsonReader::JsonReader(JsonCursor cursor) : cursor_(std::move(cursor)) {
   if (parser_.allocate(4096, max_nesting + 1) != simdjson::SUCCESS) throw std::bad_alloc();
 }
 
 bool JsonReader::next(Batch& batch) {
   batch.records.clear();
   if (storage_full()) {
-    memo_.clear();
-    assembler_.clear();
+    shapes_.reset();
     operations_.start_afresh();
   }
   batch.storage.reset();
   if (!storage_ || storage_->passing.bytes() > 0 || storage_->lasting != operations_.lasting()) {
     storage_.reset();
-    storage_ = std::make_shared<Storage>(Storage{operations_.lasting()});
+    storage_ = std::make_shared<Storage>();
+    storage_->lasting = operations_.lasting();
   }
   batch.storage = storage_;
   try {
@@ -84,34 +83,28 @@ void JsonReader::read_records(std::vector<Record>& records) {
   }
 }
 
-// Cuts `text` to the record that it starts with, which is not the one that the memo expected.
-const DecodedRecord& JsonReader::recognize(std::string_view& text) {
-  const bool has_known_parts = assembler_.take_apart(text);
-  if (!has_known_parts || memo_.resting()) {
-    memo_.pass();
-  } else if (const DecodedRecord* const found = memo_.find(text, assembler_.labelled_text())) {
-    return *found;
+// Cuts `text` to the record that it starts with.
+const DecodedRecord& JsonReader::decode_in_full(std::string_view& text) {
+  const Json value = parse_record(text);
+  operations_.decode_into(storage_->passing);
+  decoded_ = decode(value);
+  decoded_.newlines = count_newlines(text);
+  if (decoded_.respelt == text) decoded_.respelt = {};
+  if (recognizes_shapes_ && decoded_.respelt.empty()) {
+    if (!shapes_) shapes_.emplace(format(), is_hashed(), *operations_.lasting());
+    shapes_->learn(text, decoded_);
   }
-  Arena& arena = memo_.worth_remembering() ? *operations_.lasting() : storage_->passing;
-  if (!has_known_parts) {
-    const Json value = parse_record(text);
-    decode_whole(value, text, arena);
-  } else if (!assembler_.assemble(arena, fresh_)) {
-    decode_whole(parse(text), text, arena);
-  }
-  if (memo_.worth_remembering()) memo_.remember(assembler_.labelled_text(), fresh_);
-  return fresh_;
+  return decoded_;
 }
 
 [[gnu::always_inline]] inline void JsonReader::read_record(Record& record) {
   std::string_view text = cursor_.ahead();
-  const DecodedRecord* const expected = memo_.expect(text);
-  const DecodedRecord& decoded = expected != nullptr ? *expected : recognize(text);
-  const auto block = static_cast<std::uint32_t>(decoded.block.value_or(0));
-  const std::uint64_t position = records_of(block)++;
-  record = {decoded.operation, decoded.annotations, decoded.sequence.value_or(position), cursor_.line(),
-            block};
-  admit(decoded, position);
+  const DecodedRecord* const recognized = shapes_ ? shapes_->recognize(text, storage_->passing) : nullptr;
+  const DecodedRecord& decoded = recognized != nullptr ? *recognized : decode_in_full(text);
+  const std::uint64_t position = records_of(decoded.block)++;
+  record = {decoded.operation, decoded.annotations, decoded.sequence.value_or(position),
+            cursor_.line(),    decoded.block,       decoded.program_line};
+  admit(decoded, text, position);
   cursor_.advance(text, decoded.newlines);
   ++records_read_;
 }
@@ -125,17 +118,11 @@ Json JsonReader::parse_record(std::string_view& text) {
   return parse(text = cursor_.value());
 }
 
-void JsonReader::decode_whole(Json value, std::string_view text, Arena& arena) {
-  operations_.decode_into(arena);
-  fresh_ = decode(value);
-  fresh_.newlines = count_newlines(text);
-  assembler_.learn(text, fresh_, *operations_.lasting());
-}
-
 Json JsonReader::parse(std::string_view text) {
   Json value;
-  if (const auto code = parser_.parse(text.data(), text.size(), false).get(value);
-      code != simdjson::SUCCESS) {
+  auto code = parser_.parse(text.data(), text.size(), false).get(value);
+  if (code == simdjson::NUMBER_ERROR) code = parser_.parse(with_long_integers_as_reals(text)).get(value);
+  if (code != simdjson::SUCCESS) {
     throw FieldError(
         fmt::format("what starts here {}: {}", describe_json_error(code), excerpt(cursor_.buffered())));
   }
@@ -154,7 +141,7 @@ inline std::uint64_t& JsonReader::records_of(std::uint32_t block) {
 }
 
 bool JsonReader::storage_full() const {
-  return memo_.full() || operations_.lasting()->bytes() >= lasting_bytes;
+  return operations_.lasting()->bytes() + (shapes_ ? shapes_->bytes() : 0) >= lasting_bytes;
 }
 
 }  // namespace gfsim::pto

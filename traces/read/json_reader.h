@@ -5,15 +5,14 @@
 
 #include "traces/read/json_cursor.h"
 #include "traces/read/operation_decoder.h"
-#include "traces/read/record_assembler.h"
-#include "traces/read/record_memo.h"
+#include "traces/read/shapes/shape_recognizer.h"
 #include "traces/reader.h"
 
 namespace gfsim::pto {
 
 class JsonReader : public Reader {
  public:
-  JsonReader(JsonCursor cursor, std::vector<GapPlace> gaps);
+  explicit JsonReader(JsonCursor cursor);
 
   bool next(Batch& batch) final;
   const std::string& name() const final { return cursor_.file().name(); }
@@ -36,14 +35,16 @@ class JsonReader : public Reader {
   // Moves the cursor to the next record; false, having checked the rest of the input, if there is none.
   virtual bool find_record() = 0;
   virtual DecodedRecord decode(Json value) = 0;
-  // Sees every record, decoded or remembered, with its position within its block.
-  virtual void admit(const DecodedRecord&, std::uint64_t) {}
+  // Sees every record, decoded or recognized, with its text and its position within its block.
+  virtual void admit(const DecodedRecord&, std::string_view, std::uint64_t) {}
+  // Known once the first record is found.
+  virtual bool is_hashed() const { return false; }
 
   void read_records(std::vector<Record>& records);
   void read_record(Record& record);
-  const DecodedRecord& recognize(std::string_view& text);
+  const DecodedRecord& decode_in_full(std::string_view& text);
   Json parse_record(std::string_view& text);
-  void decode_whole(Json value, std::string_view text, Arena& arena);
+
   Json parse(std::string_view text);
   std::uint64_t& records_of(std::uint32_t block);
   bool storage_full() const;
@@ -55,9 +56,9 @@ class JsonReader : public Reader {
 
   std::shared_ptr<Storage> storage_;
   simdjson::dom::parser parser_;
-  RecordMemo memo_;
-  RecordAssembler assembler_;
-  DecodedRecord fresh_;
+  const bool recognizes_shapes_ = ShapeRecognizer::is_enabled();
+  std::optional<ShapeRecognizer> shapes_;
+  DecodedRecord decoded_;
   tsl::robin_map<std::uint32_t, std::uint64_t> records_by_block_;
   std::pair<std::uint64_t, std::uint64_t*> latest_block_{UINT64_MAX, nullptr};
   std::uint64_t records_read_ = 0;

@@ -1,4 +1,5 @@
 // JSON Lines, and what people make of it: pretty-printed records, or one array of them.
+#include <functional>
 #include <limits>
 
 #include "traces/read/json_reader.h"
@@ -8,11 +9,7 @@ namespace {
 
 class LinesReader final : public JsonReader {
  public:
-  explicit LinesReader(JsonCursor cursor)
-      : JsonReader(std::move(cursor),
-                   operand_lists_and(
-                       {{"sequence_id", Gap::sequence}, {"block_idx", Gap::block}, {"cycles", Gap::cycles}})),
-        is_array_(cursor_.accept('[')) {}
+  explicit LinesReader(JsonCursor cursor) : JsonReader(std::move(cursor)), is_array_(cursor_.accept('[')) {}
 
  private:
   bool find_record() override {
@@ -29,12 +26,17 @@ class LinesReader final : public JsonReader {
   }
 
   DecodedRecord decode(Json value) override {
-    enum : std::size_t { sequence_key = block_idx_key + 1, opcode_key };
-    static constexpr std::string_view keys[] = {"input_tiles", "scalar_inputs", "output_tiles", "fault",
-                                                "block_idx",   "sequence_id",   "opcode"};
-    const Fields fields(value, keys, &remarks_);
-    DecodedRecord record{.operation = &operations_.decode(fields.get(opcode_key, as_opcode), fields)};
-    record.block = block_of(fields);
+    enum : std::size_t { sequence_key = first_own_key, opcode_key, source_key };
+    const Fields fields(value, line_keys, &remarks_);
+    DecodedRecord record;
+    operations_.decode(fields.get(opcode_key, as_opcode), fields, record);
+    if (fields.has(source_key) && !fields.get(source_key, std::mem_fn(&Json::is_object))) {
+      remarks_.add("a 'source' that is no object is ignored");
+    } else if (fields.has(source_key)) {
+      Annotations annotations;
+      fields.get(source_key, [&](Json object) { operations_.decode_source(object, annotations); });
+      annotate(record, annotations, {}, operations_.arena());
+    }
     if (fields.has(sequence_key)) {
       record.sequence = fields.get(sequence_key, whole_up_to(std::numeric_limits<std::uint64_t>::max()));
     }

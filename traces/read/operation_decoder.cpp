@@ -7,9 +7,12 @@
 #include <charconv>
 #include <limits>
 
+#include "traces/canonical_text.h"
 #include "traces/flow/roles.h"
 #include "traces/names.h"
 #include "traces/read/json_cursor.h"
+#include "traces/read/sync_decoder.h"
+#include "traces/read/tile_size.h"
 
 namespace gfsim::pto {
 namespace {
@@ -65,15 +68,11 @@ std::string_view as_scalar_dtype(Json value) {
   return typed == "enum" || typed == "Enum" || typed == "ENUM" ? "enum" : spelling(as_dtype(value));
 }
 
-TileType as_tile_type(Json value) {
-  static const auto table = [] {
-    NameTable<TileType> names("tile_type");
-    for (std::size_t i = 1; i < tile_type_names.size(); ++i) {
-      names.add(tile_type_names[i], static_cast<TileType>(i));
-    }
-    return names;
-  }();
-  return table(value);
+TileType as_tile_type(Json value) { return as_enum<TileType>(value, "tile_type", tile_type_names); }
+
+bool as_bypass(Json value) {
+  static constexpr std::string_view policies[] = {"bypass"};
+  return as_choice(value, "cache policy", policies) == 0;
 }
 
 std::uint64_t as_address(Json value) {
@@ -114,20 +113,24 @@ std::int64_t as_unused_dimension(Json value) {
   return real > -0x1p63 && real < 0x1p63 ? static_cast<std::int64_t>(real) : -1;
 }
 
-void count_elements(Tile& tile) {
-  if (tile.shape.empty() || std::ranges::count(tile.shape, 0) > 0) return;
-  const unsigned bits =
-      std::max(bits_of(tile.dtype, Semantics::standard), bits_of(tile.dtype, Semantics::frozen));
-  std::uint64_t total_bits = bits;
-  tile.elements = 1;
-  for (const std::int64_t dimension : tile.shape) {
-    if (__builtin_mul_overflow(total_bits, dimension, &total_bits) || total_bits > max_tile_bytes * 8) {
-      throw FieldError(fmt::format("this shape's size overflows the limit of {} bytes", max_tile_bytes));
-    }
-    tile.elements *= static_cast<std::uint64_t>(dimension);
-  }
-  if (tile.bytes(Semantics::standard) - 1 > ~tile.address) {
-    throw FieldError("this shape's size overflows the end of the 64-bit address space");
+void measure_or_refuse(Tile& tile) {
+  const SizeFault fault = measure(tile);
+  switch (fault) {
+    case SizeFault::none:
+      return;
+    case SizeFault::too_large:
+    case SizeFault::physical_too_large:
+      throw FieldError(fmt::format("this shape's size overflows the limit of {} bytes", max_tile_bytes),
+                       fault == SizeFault::too_large ? "shape" : "physical");
+    case SizeFault::past_address_space:
+      throw FieldError("this shape's size overflows the end of the 64-bit address space", "shape");
+    case SizeFault::strides_rank:
+    case SizeFault::physical_rank:
+      throw FieldError(
+          fmt::format("needs one number for each of the shape's {} dimensions", tile.shape.size()),
+          fault == SizeFault::strides_rank ? "strides" : "physical");
+    case SizeFault::too_spread:
+      throw FieldError("these spread the tile over more than the limit of 2^56 elements", "strides");
   }
 }
 
@@ -147,12 +150,20 @@ bool as_flag(Json value) {
   return value.get_bool().value_unsafe();
 }
 
-std::optional<std::uint64_t> block_of(const Fields& fields) {
-  if (!fields.has(block_idx_key)) return std::nullopt;
-  return fields.get(block_idx_key, whole_up_to(std::numeric_limits<std::uint32_t>::max()));
+std::uint64_t as_id(Json value) {
+  if (!value.is_number()) refuse_value(value, "a number");
+  return as_whole(value, max_exact_integer);
 }
 
-Operation& OperationDecoder::decode(Opcode opcode, const Fields& fields) {
+void OperationDecoder::decode_source(Json value, Annotations& annotations) {
+  static constexpr std::string_view keys[] = {"file", "line", "column"};
+  const Fields fields(value, keys, nullptr);
+  annotations.source_file = arena_->copy(fields.get(0, as_text));
+  if (fields.has(1)) annotations.source_line = fields.get(1, as_id);
+  if (fields.has(2)) annotations.source_column = fields.get(2, as_id);
+}
+
+Operation& OperationDecoder::decode(Opcode opcode, const Fields& fields, DecodedRecord& record) {
   const bool binds = only_binds_addresses(opcode);
   Operation& operation = arena_->make<Operation>();
   operation.opcode = opcode;
@@ -162,11 +173,17 @@ Operation& OperationDecoder::decode(Opcode opcode, const Fields& fields) {
   if (fields.has(scalar_inputs_key)) {
     operation.scalars = fields.get(scalar_inputs_key, [&](Json list) { return scalars(list); });
   }
+  if (fields.has(scratch_key))
+    operation.scratch = fields.get(scratch_key, [&](Json list) { return tiles(list, max_scratch, binds); });
+  decode_synchronization(fields, operation, remarks_, *arena_);
   operation.fault = fields.has(fault_key) && fields.get(fault_key, as_flag);
   if (operation.inputs.size() == max_inputs && reads_first_output(operation)) {
     throw FieldError(fmt::format("input_tiles: the limit is {}, counting the output that {} reads",
                                  max_inputs, name_of(opcode)));
   }
+  record.operation = &operation;
+  if (fields.has(block_idx_key)) record.block = fields.get(block_idx_key, as_uint32);
+  if (fields.has(line_key)) record.program_line = fields.get(line_key, as_uint32);
   return operation;
 }
 
@@ -187,9 +204,17 @@ std::span<const Tile* const> OperationDecoder::tiles(Json list, std::size_t max_
 }
 
 void OperationDecoder::decode_tile(Json value, bool shape_unused, Tile& tile) {
-  enum : std::size_t { address_key, type_key, shape_key, layout_key, dtype_key };
-  static constexpr std::string_view keys[] = {"address", "tile_type", "shape", "layout", "dtype"};
-  const Fields fields(value, keys, &remarks_);
+  enum : std::size_t {
+    address_key,
+    type_key,
+    shape_key,
+    layout_key,
+    dtype_key,
+    strides_key,
+    physical_key,
+    cache_key
+  };
+  const Fields fields(value, tile_keys, &remarks_);
   tile.address = fields.get(address_key, as_address);
   tile.dtype = fields.get(dtype_key, as_dtype);
   if (fields.has(type_key)) tile.type = fields.get(type_key, as_tile_type);
@@ -198,10 +223,12 @@ void OperationDecoder::decode_tile(Json value, bool shape_unused, Tile& tile) {
                            : Layout{.traits = {.absent = true}};
   tile.layout = found.text;
   tile.traits = found.traits;
-  fields.get(shape_key, [&](Json list) {
-    tile.shape = shape(list, shape_unused);
-    if (!shape_unused) count_elements(tile);
-  });
+  const auto as_shape = [&](Json list) { return shape(list, shape_unused); };
+  tile.shape = fields.get(shape_key, as_shape);
+  if (fields.has(strides_key)) tile.strides = fields.get(strides_key, as_shape);
+  if (fields.has(physical_key)) tile.physical = fields.get(physical_key, as_shape);
+  tile.bypasses_cache = fields.has(cache_key) && fields.get(cache_key, as_bypass);
+  if (!shape_unused) measure_or_refuse(tile);
 }
 
 std::span<const std::int64_t> OperationDecoder::shape(Json list, bool unused) {
@@ -234,14 +261,13 @@ std::span<const Scalar> OperationDecoder::scalars(Json list) {
 }
 
 Scalar OperationDecoder::decode_scalar(Json object) {
-  static constexpr std::string_view keys[] = {"dtype", "value"};
   const auto as_value = [&](Json value) {
     if (value.is_string()) return arena_->copy(as_text(value));
     if (value.is_double()) return arena_->copy(fmt::format("{}", value.get_double().value_unsafe()));
     if (!value.is_number() && !value.is_bool()) refuse_value(value, "a string or a number");
     return arena_->copy(simdjson::minify(value));
   };
-  const Fields fields(object, keys, &remarks_);
+  const Fields fields(object, scalar_keys, &remarks_);
   return {fields.get(0, as_scalar_dtype), fields.get(1, as_value)};
 }
 

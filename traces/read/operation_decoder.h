@@ -2,33 +2,26 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 
-#include "traces/read/arena.h"
+#include "traces/read/decoded_record.h"
 #include "traces/read/json_fields.h"
+#include "traces/read/record_keys.h"
 #include "traces/read/text_hash.h"
 #include "traces/record.h"
 
 namespace gfsim::pto {
 
-// A list of keys for OperationDecoder::decode has these at these places.
-enum OperandKey : std::size_t {
-  input_tiles_key,
-  scalar_inputs_key,
-  output_tiles_key,
-  fault_key,
-  block_idx_key
-};
-
 Opcode as_opcode(Json value);
 bool as_flag(Json value);
-std::optional<std::uint64_t> block_of(const Fields& fields);
+std::uint64_t as_id(Json value);
 
 class OperationDecoder {
  public:
   explicit OperationDecoder(Remarks& remarks) : remarks_(remarks) {}
 
-  Operation& decode(Opcode opcode, const Fields& fields);
+  // Gives `record` what the keys of OperationKey say.
+  Operation& decode(Opcode opcode, const Fields& fields, DecodedRecord& record);
+  void decode_source(Json value, Annotations& annotations);
   // Where what is decoded from now on lives, but for layouts.
   void decode_into(Arena& arena) { arena_ = &arena; }
   Arena& arena() const { return *arena_; }

@@ -2,11 +2,10 @@
 #pragma once
 
 #include <algorithm>
-#include <span>
 #include <string_view>
 
 #include "traces/read/arena.h"
-#include "traces/read/gap_finder.h"
+#include "traces/read/shapes/gap.h"
 
 namespace gfsim::pto {
 
@@ -33,10 +32,11 @@ class TextTrie {
     return nullptr;
   }
 
-  // The leaf of `text`, a default one if it is new. `arena` must be the same until `clear`.
-  Leaf& add(std::string_view text, std::span<const FoundGap> gaps, Arena& arena) {
+  // The leaf of `text`, a default one if it is new. `arena` must be the same  each time.
+  template <class Gaps>
+  Leaf& add(std::string_view text, const Gaps& gaps, Arena& arena) {
     Node** place = &root_;
-    for (const FoundGap& found : gaps) {
+    for (const GapText& found : gaps) {
       Node& before = reach(place, text_before(text, found.text), arena);
       before.gap = found.gap;
       place = &before.after_gap;
@@ -46,8 +46,6 @@ class TextTrie {
     if (leaf == nullptr) leaf = &arena.make<Leaf>();
     return *leaf;
   }
-
-  void clear() { root_ = nullptr; }
 
  private:
   // After its text comes the end, the gap, or one of the children, which differ in their initials.

@@ -6,9 +6,9 @@
 namespace gfsim::pto {
 
 // Tells, erring towards yes, whether a hash has come lately. What comes only once is not worth remembering.
-class Sightings {
+class RecentHashes {
  public:
-  bool again(std::uint64_t hash) {
+  bool seen_before(std::uint64_t hash) {
     std::uint64_t& word = words_[(hash >> 32) % words_.size()];
     const std::uint64_t mark = std::uint64_t{1} << (hash >> 58) | std::uint64_t{1} << (hash >> 52) % 64;
     if ((word & mark) == mark) return true;
