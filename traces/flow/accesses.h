@@ -2,7 +2,7 @@
 // their roles, views put where they really are, and memories inferred.
 #pragma once
 
-#include <algorithm>
+#include <utility>
 #include <vector>
 
 #include "traces/flow/footprints.h"
@@ -29,52 +29,65 @@ struct Accesses {
 // Follows one core.
 class AccessFinder {
  public:
-  // Replaces `accesses` with those of the core's next operation.
-  void next(const Operation& operation, Accesses& accesses) {
+  // Gives each read of the core's next operation to `read`, and then each write to `write`.
+  template <class OnRead, class OnWrite>
+  void next(const Operation& operation, OnRead read, OnWrite write) {
     const Opcode opcode = operation.opcode;
-    accesses.reads.clear();
-    accesses.writes.clear();
     if (only_binds_addresses(opcode) || makes_view(opcode)) return follow_binding(operation);
     const SortedTiles tiles(operation);
     Memory source = Memory::unnamed;
     for (const Tile* tile : tiles.inputs) {
-      const Views::Binding place = use(*tile);
-      const Memory memory = memory_of_unit(input_memory(opcode, *tile, place.address), operation.unit);
+      const Views::Binding* view = use(*tile);
+      const Memory memory = input_memory(opcode, *tile, address_of(*tile, view));
       if (source == Memory::unnamed) source = memory;
-      for_each_region(place, *tile, [&](const Region& region) {
-        accesses.reads.push_back({tile, region, memory, !place.shared});
-      });
+      visit_places(*tile, view, memory_of_unit(memory, operation.unit), !is_shared(view), read);
     }
+    const auto visit_output = [&](const Tile& tile, const Views::Binding* view, auto& visit) {
+      const Memory memory = output_memory(opcode, tile, address_of(tile, view), source);
+      visit_places(tile, view, memory_of_unit(memory, operation.unit), false, visit);
+    };
     bool also_read = reads_first_output(opcode, tiles.inputs.size());
-    for (const Tile* tile : tiles.outputs) {
-      const Views::Binding place = use(*tile);
-      const Memory memory =
-          memory_of_unit(output_memory(opcode, *tile, place.address, source), operation.unit);
-      for_each_region(place, *tile, [&](const Region& region) {
-        if (also_read || place.shared) accesses.reads.push_back({tile, region, memory});
-        accesses.writes.push_back({tile, region, memory});
-      });
-      also_read = false;
+    if (also_read || !views_.empty()) {
+      for (const Tile* tile : tiles.outputs) {
+        const Views::Binding* view = use(*tile);
+        if (std::exchange(also_read, false) || is_shared(view)) visit_output(*tile, view, read);
+      }
     }
+    for (const Tile* tile : tiles.outputs) visit_output(*tile, use(*tile), write);
+  }
+
+  // The same, into lists.
+  void next(const Operation& operation, Accesses& accesses) {
+    accesses.reads.clear();
+    accesses.writes.clear();
+    next(
+        operation, [&](const Access& access) { accesses.reads.push_back(access); },
+        [&](const Access& access) { accesses.writes.push_back(access); });
   }
 
   // Compares the regions of the accesses so far.
   const Footprints& footprints() const { return footprints_; }
 
  private:
-  template <class Visit>
-  void for_each_region(const Views::Binding& place, const Tile& tile, Visit visit) {
-    if (!tile.strides.empty() && tile.elements == 0) return;
-    if (place.shared) [[unlikely]]
-      visit(footprints_.region_at(place.previous_address, tile));
-    visit(footprints_.region_at(place.address, tile));
+  static bool is_shared(const Views::Binding* view) { return view != nullptr && view->shared; }
+  static std::uint64_t address_of(const Tile& tile, const Views::Binding* view) {
+    return view != nullptr ? view->address : tile.address;
   }
 
-  Views::Binding use(const Tile& tile) {
-    Views::Binding* binding = views_.empty() ? nullptr : views_.find(tile);
-    if (binding == nullptr) return {tile.address};
-    binding->used = true;
-    return *binding;
+  template <class Visit>
+  void visit_places(const Tile& tile, const Views::Binding* view, Memory memory, bool needs_writer,
+                    Visit& visit) {
+    if (!tile.strides.empty() && tile.elements == 0) return;
+    if (is_shared(view)) [[unlikely]]
+      visit(Access{&tile, footprints_.region_at(view->previous_address, tile), memory});
+    visit(Access{&tile, footprints_.region_at(address_of(tile, view), tile), memory, needs_writer});
+  }
+
+  // Null if the tile is no view.
+  const Views::Binding* use(const Tile& tile) {
+    Views::Binding* view = views_.empty() ? nullptr : views_.find(tile);
+    if (view != nullptr) view->used = true;
+    return view;
   }
 
   void follow_binding(const Operation& operation) {

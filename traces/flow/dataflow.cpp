@@ -98,10 +98,11 @@ struct DataFlow::State {
     const KeyTable::Key& key = key_read_by(access, record);
     add_read_key(key, access.tile);
     const Write& latest = key.latest;
-    if (log.overlaps_only_at_start(range) &&
-        (latest.stamp <= expired || latest.region.plainly_covers(access.region)))
-      return;
-    if (log.may_overlap(range)) read_overlapping(log, access.region, latest.stamp);
+    if (!log.may_overlap(range)) return;
+    const bool covered = latest.region.plainly_covers(access.region) && key.number != 0;
+    if (covered && latest.stamp == log.youngest()) return;
+    if (log.overlaps_only_at_start(range) && (covered || latest.stamp <= expired)) return;
+    read_overlapping(log, access.region, latest.stamp);
   }
 
   // Also counts the read if it is unexplained.
@@ -138,14 +139,14 @@ struct DataFlow::State {
 
   void follow_standard(const Record& record) {
     const Opcode opcode = record.operation->opcode;
-    for (const Access& access : accesses.reads) read(access, record);
-    if (accesses.writes.size() > max_outputs) refuse_outputs(record);
     std::size_t output = 0;
-    for (const Access& access : accesses.writes) {
+    const auto write = [&](const Access& access) {
+      if (output == max_outputs) refuse_outputs(record);
       const WriteStamp stamp = stamp_of(output++);
       if (access.memory != Memory::global) add_write_key(key_written_by(access, opcode, stamp), access.tile);
       logs[static_cast<std::size_t>(access.memory)].add({access.region, stamp}, expired);
-    }
+    };
+    finder.next(*record.operation, [&](const Access& access) { read(access, record); }, write);
     if (opcode == Opcode::TPOP || opcode == Opcode::TPUSH) follow_queue(*record.operation);
   }
 
@@ -167,13 +168,17 @@ struct DataFlow::State {
                     max_outputs));
   }
 
-  void follow_frozen(const Record& record) {
+  [[gnu::noinline, gnu::flatten]] void follow_frozen(const Record& record) {
     const Operation& operation = *record.operation;
     // Unexplained reads are a fact of the trace, so they are counted here too.
-    for (const Access& access : accesses.reads)
-      if (access.memory != Memory::global) key_read_by(access, record);
-    for (const Access& access : accesses.writes)
-      if (access.memory != Memory::global) key_written_by(access, operation.opcode, 0);
+    finder.next(
+        operation,
+        [&](const Access& access) {
+          if (access.memory != Memory::global) key_read_by(access, record);
+        },
+        [&](const Access& access) {
+          if (access.memory != Memory::global) key_written_by(access, operation.opcode, 0);
+        });
 
     if (engine_of(operation.opcode) == EngineKind::scalar) return;
     if (operation.opcode != Opcode::TLOAD)
@@ -197,7 +202,6 @@ struct DataFlow::State {
   bool saw_address = false, saw_collision = false, copied_to_mat = false;
   WriteStamp expired = 0, last_push = 0;
   AccessFinder finder;
-  Accesses accesses;
   Flow flow;
   KeyTable keys, frozen_keys;
   std::array<WriteLog, memory_count> logs;
@@ -220,7 +224,6 @@ DataFlow::~DataFlow() = default;
   if (state.ids.restarts_at(record.sequence) && state.findings.restarts++ == 0)
     state.findings.first_restart_line = record.line;
   if (!state.saw_address) state.watch_addresses(*record.operation);
-  state.finder.next(*record.operation, state.accesses);
   if (state.semantics == Semantics::standard)
     state.follow_standard(record);
   else

@@ -72,8 +72,7 @@ void count_in_bytes(Lattice& lattice, std::int64_t bits) {
   const auto splits_a_byte = [&](const Dimension& dimension) { return dimension.stride * bits % 8 != 0; };
   if (std::ranges::any_of(lattice.dimensions, splits_a_byte))
     lattice = {lattice.offset, lattice.end() - lattice.offset};
-  const std::int64_t first = (lattice.offset * bits) >> 3,
-                     end = ((lattice.offset + lattice.run) * bits + 7) >> 3;
+  const std::int64_t first = lattice.offset * bits / 8, end = ((lattice.offset + lattice.run) * bits + 7) / 8;
   lattice.offset = first;
   lattice.run = end - first;
   for (Dimension& dimension : lattice.dimensions) dimension.stride = dimension.stride * bits / 8;
@@ -84,25 +83,23 @@ void count_in_bytes(Lattice& lattice, std::int64_t bits) {
 bool has_usable_strides(const Tile& tile) {
   double reach = 0;
   for (std::size_t i = 0; i < tile.shape.size(); ++i)
-    reach += static_cast<double>(tile.shape[i] - 1) * std::abs(static_cast<double>(tile.strides[i]));
+    reach += static_cast<double>(tile.shape[i] - 1) * static_cast<double>(tile.strides[i]);
   return reach * 128 < static_cast<double>(max_lattice_bytes);
 }
 
 }  // namespace
 
 Footprints::Footprint Footprints::measure(const Tile& tile) {
-  if (!has_usable_strides(tile)) return {0, std::numeric_limits<std::uint64_t>::max()};
+  if (!has_usable_strides(tile)) return {std::numeric_limits<std::uint64_t>::max()};
   std::vector<Lattice> pieces = elements_of(tile);
-  std::int64_t first = 0, end = 0;
+  std::int64_t end = 0;
   for (Lattice& piece : pieces) {
     piece.simplify();
     count_in_bytes(piece, bits_of(tile.dtype, Semantics::standard));
-    first = std::min(first, piece.offset);
     end = std::max(end, piece.end());
   }
-  Footprint footprint{static_cast<std::uint64_t>(-first), static_cast<std::uint64_t>(end - 1)};
+  Footprint footprint{static_cast<std::uint64_t>(end - 1)};
   if (pieces.size() == 1 && pieces[0].dimensions.empty()) return footprint;
-  for (Lattice& piece : pieces) piece.offset -= first;
   footprint.pattern =
       static_cast<Pattern>(static_cast<std::size_t>(Pattern::first_sparse) + patterns_.size());
   patterns_.push_back(std::move(pieces));
@@ -114,7 +111,7 @@ Footprints::Footprint Footprints::measure(const Tile& tile) {
     if (!tile.traits.nd_or_dn || tile.shape.size() != 2 || tile.strides[1] != 1) return false;
     return tile.shape[0] == 1 || tile.strides[0] == tile.shape[1];
   };
-  Footprint footprint{0, tile.bytes(Semantics::standard) - 1};
+  Footprint footprint{tile.bytes(Semantics::standard) - 1};
   if (!bytes_in_a_row()) {
     const Box box = box_of(tile).value_or(Box{});
     key_.assign({bits_of(tile.dtype, Semantics::standard), box.rows, box.columns, box.row_major ? 1 : 0});
@@ -125,10 +122,8 @@ Footprints::Footprint Footprints::measure(const Tile& tile) {
     if (known == known_.end()) known = known_.emplace(key_, measure(tile)).first;
     footprint = known->second;
   }
-  const std::uint64_t before = std::min(footprint.bytes_before, address),
-                      after = std::min(footprint.bytes_after, ~address);
-  const bool whole = before == footprint.bytes_before && after == footprint.bytes_after;
-  return {{address - before, address + after}, whole ? footprint.pattern : Pattern::dense};
+  if (footprint.last_offset > ~address) return {{address, ~std::uint64_t{0}}, Pattern::dense};
+  return {{address, address + footprint.last_offset}, footprint.pattern};
 }
 
 // Of a region without gaps only the part within `common` matters, and that is small enough for a lattice.

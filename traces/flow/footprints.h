@@ -28,7 +28,7 @@ class Footprints {
 
  private:
   struct Footprint {
-    std::uint64_t bytes_before = 0, bytes_after = 0;  // the tile's address
+    std::uint64_t last_offset = 0;
     Pattern pattern = Pattern::dense;
   };
 

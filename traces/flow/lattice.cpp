@@ -61,10 +61,6 @@ class OffsetSearch {
 
 void Lattice::simplify() {
   std::erase_if(dimensions, [](const Dimension& dimension) { return reach_of(dimension) == 0; });
-  for (Dimension& dimension : dimensions) {
-    offset += std::min<std::int64_t>(reach_of(dimension), 0);
-    dimension.stride = std::abs(dimension.stride);
-  }
   std::ranges::sort(dimensions, {}, &Dimension::stride);
   std::vector<Dimension> kept;
   for (const Dimension& dimension : dimensions) {

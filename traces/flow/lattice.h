@@ -10,12 +10,12 @@ struct Dimension {
   std::int64_t count = 1, stride = 0;
 };
 
-// Offsets and strides are in bytes. Everything lies within `max_lattice_bytes` of offset 0.
+// Offsets and strides are in bytes, and not negative. Everything lies within `max_lattice_bytes` of offset 0.
 struct Lattice {
   std::int64_t offset = 0, run = 1;
   std::vector<Dimension> dimensions;
 
-  // Gives the same bytes with the longest run and the fewest dimensions, in order of rising, positive stride.
+  // Gives the same bytes with the longest run and the fewest dimensions, in order of rising stride.
   void simplify();
   std::int64_t end() const;  // one past the last byte
 };

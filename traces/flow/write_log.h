@@ -29,6 +29,7 @@ class WriteLog {
     const std::uint64_t addresses = address_bits_ | range.first;
     return (length_bits_ | (range.last - range.first)) <= ((addresses - 1) & ~addresses);
   }
+  WriteStamp youngest() const { return writes_.back().stamp; }  // once there is one
   bool may_overlap(Range range) const { return bounds_.overlaps(range); }
 
   // Replaces `found` with the writes that meet `read`, back to the youngest that covers it. Those that a

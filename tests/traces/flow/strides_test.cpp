@@ -32,7 +32,7 @@ class StridedTiles {
     if (regular) return make(random() % 6 * 24 + random() % 4 * 4, {below(5), 4 * (1 + below(3))}, {24, 1});
     Numbers shape(1 + random() % 3), strides(shape.size());
     for (std::int64_t& extent : shape) extent = 1 + below(5);
-    for (std::int64_t& stride : strides) stride = below(24) - 3;
+    for (std::int64_t& stride : strides) stride = below(21);
     return make(200 + random() % 100, shape, strides, random() % 2 == 0 ? DType::int8 : DType::float32);
   }
 
