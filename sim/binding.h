@@ -133,23 +133,29 @@ class Bits {
   Word mask_;
 };
 
-// An item for each port of a group, or each bank of ports, or each number of a list. They lie in place if
-// their count is known.
-template <class B, Name name, class Item, Name counted_by = ".count">
-class PerElement {
+// A fixed number of items, which lie in place if that number is known.
+template <class Item, std::uint64_t known>
+class Items {
  public:
-  explicit PerElement(const Site& site) {
-    if constexpr (!in_place) items_ = std::vector<Item>(Count(site));
+  explicit Items(std::size_t count) {
+    if constexpr (!in_place) items_ = std::vector<Item>(count);
   }
   Item& operator[](std::size_t index) { return items_[index]; }
   const Item& operator[](std::size_t index) const { return items_[index]; }
   Item* data() { return items_.data(); }
 
  private:
-  using Count = Number<B, name, counted_by>;
-  static constexpr bool in_place = Count::known != not_known;
+  static constexpr bool in_place = known != not_known;
 
-  std::conditional_t<in_place, std::array<Item, in_place ? Count::known : 0>, std::vector<Item>> items_{};
+  std::conditional_t<in_place, std::array<Item, in_place ? known : 0>, std::vector<Item>> items_{};
+};
+
+// An item for each port of a group, or each bank of ports, or each number of a list.
+template <class B, Name name, class Item, Name counted_by = ".count">
+class PerElement : public Items<Item, Number<B, name, counted_by>::known> {
+ public:
+  explicit PerElement(const Site& site)
+      : Items<Item, Number<B, name, counted_by>::known>(Number<B, name, counted_by>(site)) {}
 };
 
 // An expression parameter.
@@ -169,6 +175,12 @@ class Formula {
     } else {
       (*interpreter_)(token->words(), results);
     }
+  }
+  // For an expression with one result.
+  Word operator()(const Token* token) {
+    Word result = 0;
+    (*this)(token, &result);
+    return result;
   }
 
  private:

@@ -36,7 +36,7 @@ class Site {
   virtual std::vector<SimQueue*> queues(std::string_view group) const = 0;
   virtual void borrow(std::string_view group, SimQueue::End* ends) const = 0;  // one for each of its queues
   virtual std::vector<Field> fields(std::string_view group, std::size_t port) const = 0;
-  virtual Gauge* gauges(std::string_view name) const = 0;  // the first of that name
+  virtual Gauge* gauges(std::string_view name) const = 0;  // the first of that name; null if it has none
   virtual Feed& feed() const = 0;
   virtual Drain& drain() const = 0;
   virtual const std::string& path() const = 0;
@@ -48,10 +48,9 @@ class Site {
   Time period = 1;
 };
 
-// The base of providers. Each has `void work(Turn& now)`, which is called at most once an epoch. A call in an
-// epoch that the block did not ask for must do what the hardware would do in that cycle. Its queues wake it
-// for new tokens and for room that it was refused; for anything else, such as tokens left over by a rate, it
-// asks with `now.again` or `wake_at`.
+// The base of providers. Each has `void work(Turn& now)`, which is called at most once an epoch and moves
+// what it can. Its ports see to the next turn (ports.h), so it asks for one only to wait for a time of its
+// own. A turn that it did not need must do what the hardware would do in that cycle.
 class Block {
  public:
   explicit Block(const Site& site)
@@ -77,7 +76,6 @@ class Block {
     return turn.wakes;
   }
 
- protected:
   // Calls one of WaitNotes' functions, if the run is recorded.
   void note(auto what, Time now, auto&&... details) const {
     if (notes != nullptr) [[unlikely]] {
@@ -88,6 +86,8 @@ class Block {
   // Ticks in so many of this block's cycles; too many for the kernel if they would overflow.
   Time ticks(std::uint64_t cycles) const { return std::min(cycles, most_cycles_) * period_; }
   Time period() const { return period_; }
+
+ protected:
   void interrupt() { kernel_.interrupt(); }
   [[noreturn, gnu::noinline]] void refuse(Time now, const char* what, Word value) const {
     throw BadToken(site.path(), now, std::string(what) + ": " + std::to_string(value));

@@ -38,6 +38,8 @@ StuckBlock wait_of(const Machine& machine, std::size_t index) {
   bool has_work = spec.role == Role::source && !machine.feed(index).backlog.empty();
   std::string state, empty_inputs;
   const QueueNode* full_output = nullptr;
+  std::string_view waits_for = spec.waits_for, relieved_by = spec.relieved_by;
+  double fullest = -1;
   for (const PortSpec& port : spec.ports) {
     for (const std::size_t q : block.queues(port.name)) {
       const QueueNode& queue = graph.queues[q];
@@ -56,6 +58,12 @@ StuckBlock wait_of(const Machine& machine, std::size_t index) {
     const std::uint64_t level = machine.gauge(g).level();
     if (level > 0) list_item(state, fmt::format("{} holds {} of {}", gauge.name, level, gauge.capacity));
     has_work = has_work || (level > 0 && gauge.spec->drains);
+    const double share = static_cast<double>(level) / static_cast<double>(gauge.capacity);
+    if (share >= fullest && !gauge.spec->waits_for.empty()) {
+      waits_for = gauge.spec->waits_for;
+      relieved_by = gauge.spec->capacity;
+    }
+    fullest = std::max(fullest, share);
   }
   if (!has_work) return {};
   if (full_output == nullptr && !empty_inputs.empty()) list_item(state, "nothing on " + empty_inputs);
@@ -65,9 +73,9 @@ StuckBlock wait_of(const Machine& machine, std::size_t index) {
                         full_output->name, graph.blocks[full_output->consumer].path, state),
             "the depth of queue " + full_output->name};
   }
-  return {fmt::format("{} waits for {}{}", block.node.path,
-                      spec.waits_for.empty() ? "more input" : spec.waits_for, state),
-          spec.relieved_by.empty() ? "" : block.key_of(spec.relieved_by), true};
+  return {
+      fmt::format("{} waits for {}{}", block.node.path, waits_for.empty() ? "more input" : waits_for, state),
+      relieved_by.empty() ? "" : block.key_of(relieved_by), true};
 }
 
 }  // namespace

@@ -103,8 +103,10 @@ void list_gauges(Graph& graph) {
     for (const GaugeSpec& spec : block.node.spec->gauges) {
       const std::string name = fmt::format("{}.{}", block.node.path, spec.name);
       const std::uint64_t capacity = spec.capacity.empty() ? 1 : block.number(spec.capacity);
-      for (std::size_t i = 0; i < (spec.per.empty() ? 1 : block.queues(spec.per).size()); ++i) {
-        graph.gauges.push_back({spec.per.empty() ? name : name + std::to_string(i), b, &spec, capacity});
+      const std::size_t count = block.count_of(spec);
+      for (std::size_t i = 0; i < count; ++i) {
+        const bool numbered = count > 1 || !spec.per.empty();
+        graph.gauges.push_back({numbered ? name + std::to_string(i) : name, b, &spec, capacity});
       }
     }
   }

@@ -85,6 +85,11 @@ const Layout& BlockView::layout(std::string_view group, std::size_t port) const 
   return graph.layout_of(queues(group).at(port));
 }
 
+std::size_t BlockView::count_of(const GaugeSpec& gauge) const {
+  if (gauge.count != nullptr) return gauge.count(*this);
+  return gauge.per.empty() ? 1 : queues(gauge.per).size();
+}
+
 std::string BlockView::key_of(std::string_view param) const {
   const auto key = node.config_keys.find(param);
   return key != node.config_keys.end() ? key->second : fmt::format("{}.{}", node.path, param);

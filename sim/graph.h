@@ -91,6 +91,7 @@ class BlockView {
   const Expression& expression(std::string_view param) const;
   const std::vector<std::size_t>& queues(std::string_view group) const;
   const Layout& layout(std::string_view group, std::size_t port = 0) const;
+  std::size_t count_of(const GaugeSpec& gauge) const;
   // What the user calls the parameter.
   std::string key_of(std::string_view param) const;
   // An Error that names the block, unless `holds`. `mend` says what is wrong and what to do.

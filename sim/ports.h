@@ -12,7 +12,58 @@ consteval Wiring known_wiring(std::string_view group) {
   return known;
 }
 
-// A group of at most one port.
+// A port for the length of one turn. It keeps to the queue's rate, and whenever it says that it is not ready,
+// it sees to it that the block gets a turn once it is. So a provider only has to move what it can:
+//   while (in.ready() && out.ready()) out.push(in.pop());
+template <Wiring known>
+class OpenPort {
+ protected:
+  OpenPort(Turn& now, QueueView<known> queue, std::size_t rate) : now_(now), queue_(queue), rate_(rate) {
+    if (rate == 0) __builtin_unreachable();
+  }
+
+  Turn& now_;
+  QueueView<known> queue_;
+  std::size_t rate_, moved_ = 0;
+};
+
+template <Wiring known>
+class OpenInput : OpenPort<known> {
+ public:
+  OpenInput(Turn& now, QueueView<known> queue, std::size_t rate) : OpenPort<known>(now, queue, rate) {}
+
+  bool ready() {
+    if (this->moved_ != this->rate_) return this->queue_.can_pop(this->now_);
+    this->now_.again(this->queue_.has_more_than(this->moved_, this->now_));
+    return false;
+  }
+  Token* front() const { return this->queue_.front(); }
+  Token* pop() {
+    ++this->moved_;
+    return this->queue_.pop(this->now_);
+  }
+};
+
+template <Wiring known>
+class OpenOutput : OpenPort<known> {
+ public:
+  OpenOutput(Turn& now, QueueView<known> queue, std::size_t rate) : OpenPort<known>(now, queue, rate) {}
+
+  bool ready() {
+    if (!this->queue_.can_push(this->now_)) return false;
+    if (this->moved_ != this->rate_) return true;
+    this->now_.again();
+    return false;
+  }
+  void push(Token* token) {
+    ++this->moved_;
+    this->queue_.push(this->now_, token);
+  }
+};
+
+inline constexpr std::size_t full_rate = ~std::size_t{0};
+
+// A group of at most one port. Open it once in a turn, to move up to `most` tokens.
 template <class B, Name name>
 class Port {
  public:
@@ -20,7 +71,14 @@ class Port {
     site.borrow(name.view(), &end_);
   }
   Port(const Port&) = delete;
-  auto operator->() { return QueueView<known_wiring<B>(name.view())>(end_); }
+  auto operator*() { return QueueView<known_wiring<B>(name.view())>(end_); }
+  auto operator->() { return **this; }
+  auto reader(Turn& now, std::size_t most = full_rate) {
+    return OpenInput(now, **this, std::min<std::size_t>(rate, most));
+  }
+  auto writer(Turn& now, std::size_t most = full_rate) {
+    return OpenOutput(now, **this, std::min<std::size_t>(rate, most));
+  }
 
   Number<B, name, ".count"> connected;
   Number<B, name, ".rate"> rate;
@@ -38,6 +96,12 @@ class Ports {
   }
   Ports(const Ports&) = delete;
   auto operator[](std::size_t port) { return QueueView<known_wiring<B>(name.view())>(ends_[port]); }
+  auto reader(Turn& now, std::size_t port, std::size_t most = full_rate) {
+    return OpenInput(now, (*this)[port], std::min<std::size_t>(rate, most));
+  }
+  auto writer(Turn& now, std::size_t port, std::size_t most = full_rate) {
+    return OpenOutput(now, (*this)[port], std::min<std::size_t>(rate, most));
+  }
 
   Number<B, name, ".count"> count;
   Number<B, name, ".rate"> rate;
@@ -45,6 +109,36 @@ class Ports {
 
  private:
   PerElement<B, name, SimQueue::End> ends_;
+};
+
+// Outputs that a block comes back to within a turn, in any order. They work like OpenOutputs.
+template <class B, Name name>
+class SwitchedOutputs : public Ports<B, name> {
+ public:
+  explicit SwitchedOutputs(const Site& site) : Ports<B, name>(site), pushes_(site) {}
+
+  bool ready(Turn& now, std::size_t port) {
+    if (!(*this)[port].can_push(now)) return false;
+    if (pushed(now, port) != this->rate) return true;
+    now.again();
+    return false;
+  }
+  void push(Turn& now, std::size_t port, Token* token) {
+    pushes_[port] = {now, pushed(now, port) + 1};
+    (*this)[port].push(now, token);
+  }
+
+ private:
+  struct Pushes {
+    Time epoch = never;
+    std::size_t count = 0;
+  };
+
+  std::size_t pushed(Time now, std::size_t port) const {
+    return pushes_[port].epoch == now ? pushes_[port].count : 0;
+  }
+
+  PerElement<B, name, Pushes> pushes_;
 };
 
 // The ports of an input group that need a visit, so that cost follows tokens and not lanes. A push marks one,

@@ -95,9 +95,12 @@ class ProviderMachine final : public Machine {
     }
 
     Gauge* gauges(std::string_view name) const override {
-      std::size_t index = view_.node.first_gauge;
-      while (view_.graph.gauges.at(index).spec->name != name) ++index;
-      return &machine_.gauge(index);
+      const std::vector<GaugeNode>& all = view_.graph.gauges;
+      for (std::size_t index = view_.node.first_gauge; index < all.size() && all[index].block == block_;
+           ++index) {
+        if (all[index].spec->name == name) return &machine_.gauge(index);
+      }
+      return nullptr;
     }
 
    private:

@@ -75,7 +75,7 @@ class SimQueue {
 };
 
 // One end of a queue, with as much of its wiring as is known at compile time.
-// Blocks keep to the rate themselves; the every-epoch mode checks that they do.
+// The ports in ports.h keep to the rate, and the every-epoch mode checks that they do.
 template <Wiring known>
 class QueueView {
  public:
@@ -86,8 +86,6 @@ class QueueView {
   bool can_pop(Time now) const { return end_.slot->visible_at <= now; }
   bool empty() const { return end_.slot->visible_at == never; }  // of tokens in flight too
   Token* front() const { return end_.slot->token; }
-  // Whether the next token is on its way, and cannot be popped yet.
-  bool arriving(Time now) const { return known.latency != 0 && !empty() && !can_pop(now); }
   // `can_pop`, for a block that has popped so many tokens in this epoch.
   bool has_more_than(std::size_t popped, Time now) const {
     return (known.depth == not_known || popped < known.depth) && can_pop(now);
@@ -130,8 +128,18 @@ class QueueView {
     }
   }
 
-  // Whether the next slot was popped in this epoch, and cannot be pushed yet.
-  bool freeing(Time now) const { return end_.slot->free_at > now && is_popped(*end_.slot); }
+  // Whether no pop has made room yet, for this epoch or the next.
+  bool full() const { return end_.slot->free_at == never; }
+
+  // The tokens that take up room in this epoch. Free slots follow the producer's end, so it is a bisection.
+  std::size_t held(Time now) const {
+    const std::vector<Slot>& slots = queue().slots_;
+    const auto is_free = [&](const Slot& slot) { return slot.free_at <= now; };
+    const Slot *first = slots.data(), *tail = end_.slot, *last = first + slots.size();
+    const Slot* taken = std::partition_point(tail, last, is_free);
+    if (taken != last) return slots.size() - static_cast<std::size_t>(taken - tail);
+    return static_cast<std::size_t>(tail - std::partition_point(first, tail, is_free));
+  }
 
   // How many tokens can be popped, or pushed, up to the rate. Ask before the epoch's first transfer.
   std::size_t available(Time now) const {

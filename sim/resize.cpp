@@ -180,6 +180,13 @@ void Follower::set_shape(std::string_view group, const QueueShape& shape) {
   for (const std::size_t queue : queues(group)) draft_.queues[queue].shape = shape;
 }
 
+void Follower::follow_rate(std::string_view group, std::uint64_t before, std::uint64_t after) {
+  if (before == after || queues(group).empty()) return;
+  const QueueShape shape = graph.queues[queues(group).front()].shape;
+  if (shape.rate == before)
+    set_shape(group, ShapeChange{.rate = std::min(after, max_queue_rate)}.applied_to(shape));
+}
+
 // `change` gives the new payload of a queue, or nothing if the change stops there.
 template <class Change>
 void Follower::spread(std::string_view group, Change change) {

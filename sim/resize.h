@@ -39,6 +39,8 @@ class Follower : public BlockView {
 
   void set(std::string_view param, ParamValue value);
   void set_shape(std::string_view group, const QueueShape& shape);
+  // A group whose rate was the size `before` takes the size `after` as its rate.
+  void follow_rate(std::string_view group, std::uint64_t before, std::uint64_t after);
   // Resizes a field in a group's queues, and wherever else their tokens carry it.
   void resize(std::string_view group, const std::string& field, std::uint64_t width, std::uint64_t count);
   // Replaces the payload of a group's queues, and wherever else their tokens go unchanged.

@@ -14,6 +14,7 @@ class BlockView;
 class Follower;
 class PrebuiltBlock;
 class Site;
+struct Graph;
 
 enum class Direction : std::uint8_t { in, out, watch };  // a watcher is no consumer
 
@@ -47,7 +48,8 @@ struct ParamSpec {
   std::string_view help;
   // For a field, or those that an expression reads: the most that generated tokens hold in it by default.
   Word (*generated_max)(const BlockView&) = nullptr;
-  bool derived = false;  // the block sets it, and users do not
+  bool derived = false;           // the block sets it, and users do not
+  std::string_view unsaved = {};  // the choice of a graph that was saved before there was this policy
 };
 
 // Whatever a block holds shows on a gauge: reports and deadlock diagnosis see nothing else of its inside.
@@ -58,6 +60,10 @@ struct GaugeSpec {
   bool drains = true;         // it is empty once all work is done
   std::string_view help;
   bool is_lane = false;  // it shows whether a lane is serving a token
+  // How many a block has, if `per` does not say. It may be none.
+  std::size_t (*count)(const BlockView&) = nullptr;
+  std::string_view waits_for =
+      {};  // in place of the BlockSpec's, in a deadlock where this gauge is the fullest
 };
 
 enum class Role : std::uint8_t { inner, source, sink };
@@ -86,6 +92,8 @@ struct BlockSpec {
   void (*build)(BlockBuilder&) = nullptr;
   // Derives those again after sizes have changed in a frozen graph.
   void (*follow)(Follower&) = nullptr;
+  // Adds what a block needs elsewhere in its topology, once that is whole and before it is checked.
+  void (*complete)(Graph&, std::size_t block) = nullptr;
 };
 
 }  // namespace gfsim

@@ -106,6 +106,9 @@ FrozenGraph System::freeze() const {
       for (std::size_t& queue : queues) queue = position[draft_->resolve(queue)];
     }
   }
+  for (std::size_t block = 0; block < draft_->blocks.size(); ++block) {
+    if (const auto complete = graph.blocks[block].spec->complete) complete(graph, block);
+  }
   return gfsim::freeze(std::move(graph));
 }
 

@@ -170,6 +170,9 @@ BlockNode as_block(Json json, const ByName<std::size_t>& queues) {
     find_named(spec.ports, &PortSpec::name, "port group", group);
     block.ports[group] = list_of(max_ports, as_queue_number)(list);
   });
+  for (const ParamSpec& param : spec.params) {
+    if (!param.unsaved.empty()) block.params[std::string(param.name)] = std::string(param.unsaved);
+  }
   members(params, [&](const std::string& name, Json value) {
     block.params[name] = as_param(value, param_named(name)->kind);
   });

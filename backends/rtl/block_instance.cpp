@@ -147,7 +147,7 @@ class BlockInstance {
   }
 
   void connect_gauge(const GaugeSpec& gauge) {
-    const std::uint64_t count = gauge.per.empty() ? 1 : block_.queues(gauge.per).size();
+    const std::uint64_t count = block_.count_of(gauge);
     const std::uint64_t bits = 32 * std::max<std::uint64_t>(count, 1);
     const std::string name(gauge.name);
     GaugePorts ports{output(name + "_entered", bits), output(name + "_left", bits), 0,

@@ -16,34 +16,26 @@ class Adapt final : public Block {
   enum Way : std::uint8_t { widen, narrow };
 
   void pack(Turn& now) {
-    std::size_t pushed = 0;
-    for (std::size_t popped = 0; popped < in_.rate && in_->can_pop(now); ++popped) {
-      const bool is_last = part_ + 1 == ratio_;
-      if (is_last && pushed == out_.rate) break;
-      if (is_last && !out_->can_push(now)) return;
+    auto in = in_.reader(now);
+    auto out = out_.writer(now);
+    while (in.ready() && (part_ + 1 < ratio_ || out.ready())) {
       if (part_ == 0) whole_ = tokens.make(out_.words);
-      Token* part = in_->pop(now);
+      Token* part = in.pop();
       pieces_.gather(part_, part, whole_);
       tokens.release(part);
-      if (!count_part(now)) continue;
-      out_->push(now, whole_);
-      ++pushed;
+      if (count_part(now)) out.push(whole_);
     }
-    now.again(in_->can_pop(now));
   }
 
   void unpack(Turn& now) {
-    std::size_t popped = 0;
-    for (std::size_t pushed = 0; pushed < out_.rate && popped < in_.rate && in_->can_pop(now); ++pushed) {
-      if (!out_->can_push(now)) return;
-      Token* part = tokens.make(out_.words, in_->front());
-      pieces_.scatter(part_, in_->front(), part);
-      out_->push(now, part);
-      if (!count_part(now)) continue;
-      tokens.release(in_->pop(now));
-      ++popped;
+    auto in = in_.reader(now);
+    auto out = out_.writer(now);
+    while (in.ready() && out.ready()) {
+      Token* part = tokens.make(out_.words, in.front());
+      pieces_.scatter(part_, in.front(), part);
+      out.push(part);
+      if (count_part(now)) tokens.release(in.pop());
     }
-    now.again(in_->can_pop(now));
   }
 
   // Returns whether it was the last of its wide token.

@@ -10,14 +10,14 @@ class Compute final : public Block {
   using Block::Block;
 
   void work(Turn& now) {
-    now.again(move_tokens(now, in_, out_, [&](Token* token) {
+    move_tokens(now, in_, out_, [&](Token* token) {
       if constexpr (decltype(function_)::compiled) {
         Word in_registers[decltype(result_count_)::known];
         rewrite(token, in_registers);
       } else {
         rewrite(token, results_.data());
       }
-    }));
+    });
   }
 
  private:

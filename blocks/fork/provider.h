@@ -13,12 +13,8 @@ class Fork final : public Block {
     if (served_ != 0) [[unlikely]] {
       return resume(now);
     }
-    const std::size_t width = std::min<std::size_t>(in_.rate, out_.rate);
-    std::size_t n = 0;
-    do {
-      if (!in_->can_pop(now) || !serve(now, 0, all())) return;
-    } while (++n < width);
-    now.again(in_->can_pop(now));
+    auto in = in_.reader(now, out_.rate);
+    while (in.ready() && serve(now, in, 0, all())) continue;
   }
 
  private:
@@ -27,16 +23,15 @@ class Fork final : public Block {
   // The outputs that had the head already have a push to spare in this epoch, for one more token.
   void resume(Turn& now) {
     const Word ahead = served_;
-    for (std::size_t n = 0; n < in_.rate && n <= out_.rate; ++n) {
-      if (!in_->can_pop(now)) return;
-      if (!serve(now, std::exchange(served_, 0), n < out_.rate ? all() : ahead))
+    auto in = in_.reader(now, out_.rate + 1);
+    for (std::size_t n = 0; in.ready(); ++n) {
+      if (!serve(now, in, std::exchange(served_, 0), n < out_.rate ? all() : ahead))
         return now.again(n == out_.rate);
     }
-    now.again(in_->can_pop(now));
   }
 
   // Offers the head to the outputs that are `allowed` and not yet `served`. Returns whether all now have it.
-  bool serve(Turn& now, Word served, Word allowed) {
+  bool serve(Turn& now, auto& in, Word served, Word allowed) {
     const std::size_t outputs = out_.count;
 #pragma GCC unroll 2
     for (std::size_t port = 0; port < outputs; ++port) {
@@ -44,10 +39,10 @@ class Fork final : public Block {
       if ((allowed & ~served & bit) == 0 || !out_[port].can_push(now)) continue;
       served |= bit;
       if (served == all()) {
-        out_[port].push(now, in_->pop(now));
+        out_[port].push(now, in.pop());
         return true;
       }
-      out_[port].push(now, tokens.copy(in_->front(), in_.words));
+      out_[port].push(now, tokens.copy(in.front(), in_.words));
     }
     served_ = served;
     return false;

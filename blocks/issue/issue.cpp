@@ -20,8 +20,15 @@ void check_issue(const BlockView& block) {
       "make `after` an array of single bits, no more than the reorder that gave the ticket has entries");
 }
 
+void build_issue(BlockBuilder& block) {
+  const std::uint64_t width = block.given("width") ? std::min(block.number("width"), max_queue_rate) : 1;
+  block.set("ticket", block.text("after").empty() ? "" : "ticket").first();
+  for (const Wire& lane : block.wires("in")) block.output("out", lane.layout(), block.rate(width));
+}
+
 // An `after` that reached back as far as the reorder was long still does.
 void follow_issue(Follower& block) {
+  block.follow_rate("out", block.was.number("width"), block.number("width"));
   const auto reorder = block.upstream("in", reorder_spec());
   const Field after = block.was.field("after");
   if (!reorder || after.count == 0) return;
@@ -43,10 +50,11 @@ const BlockSpec& issue_spec() {
       .summary = "A bounded window for each lane, from which the oldest ready token issues first.",
       .timing =
           "First broadcasts the tags and tickets of the tokens on `wakeup`. Then, each up to the rate of "
-          "`out`: "
-          "every lane admits from `in` to its staging FIFO; moves from there into its window; and issues its "
+          "`out`: every lane admits from `in` to its staging FIFO; moves from there into its window; and "
+          "issues its "
           "oldest ready tokens. So a ready token can pass through in one epoch. A need is met if it had been "
-          "broadcast when the token entered the window, or is broadcast later.",
+          "broadcast when the token entered the window, or is broadcast later. If `width` is too small for "
+          "all, the lane after the last that issued goes first.",
       .ports = {{.name = "in", .max = max_ports, .marked = true, .help = "One for each lane"},
                 {.name = "wakeup", .min = 0, .max = max_ports, .carries = "in", .help = "Completed tokens"},
                 {.name = "out",
@@ -57,6 +65,15 @@ const BlockSpec& issue_spec() {
       .params =
           {{.name = "entries", .max = max_window_entries, .initial = 8, .help = "The size of each window"},
            {.name = "staging", .max = max_window_entries, .help = "The size of the FIFO before each window"},
+           {.name = "width",
+            .max = providers::max_issue_width,
+            .initial = providers::max_issue_width,
+            .help =
+                "Most issues in an epoch, from all windows together; if given, it is also the rate of `out`"},
+           {.name = "policy",
+            .kind = policy,
+            .choices = {"oldest", "in_order"},
+            .help = "Whether a window issues its oldest ready token, or waits until its oldest is ready"},
            {.name = "reuse",
             .kind = policy,
             .choices = {"never", "generation", "cleared_on_admission"},
@@ -85,7 +102,8 @@ const BlockSpec& issue_spec() {
             .kind = field,
             .min = 0,
             .port = "in",
-            .help = "From `reorder`; needed by `after`"}},
+            .help = "From `reorder`; needed by `after`",
+            .derived = true}},
       .gauges = {{.name = "window", .per = "in", .capacity = "entries", .help = "Tokens in a lane's window"}},
       .waits_for = "the wakeup of something that its windows need",
       .relieved_by = "entries",
@@ -95,6 +113,7 @@ const BlockSpec& issue_spec() {
           [](const BlockView& block) {
             return (Word{4} << block.number("needs.width")) + (Word{2} << block.number("ticket.width"));
           },
+      .build = build_issue,
       .follow = follow_issue};
   return spec;
 }

@@ -16,25 +16,22 @@ struct IssueOptions {
   FieldOf<T> needs, provides;
   std::string reuse = "never";
   FieldOf<T> after;  // for tokens that have a ticket from `reorder`
+  std::optional<std::uint64_t> width;
+  std::string policy = "oldest";
 };
 
-// A window for each of `lanes`, which issues one token an epoch unless its output is given a higher rate.
+// A window for each of `lanes`. With no `width`, each issues one token an epoch, or as many as its output
+// takes.
 template <class T>
 Streams<T> issue(const System& system, const Streams<T>& lanes, const Streams<T>& wakeups,
                  const IssueOptions<T>& options) {
   BlockBuilder block = system.add(issue_spec(), options.name);
+  block.inputs("in", lanes).inputs("wakeup", wakeups).first();
+  const Stream<T>& in = lanes[0];
   block.set("entries", options.entries).set("staging", options.staging).set("reuse", options.reuse);
-  for (const Stream<T>& wakeup : wakeups) block.input("wakeup", wakeup);
-  Streams<T> issued;
-  for (const Stream<T>& lane : lanes) {
-    const std::string after = lane.name_of(options.after);
-    block.input("in", lane)
-        .set("needs", lane.name_of(options.needs))
-        .set("provides", lane.name_of(options.provides));
-    block.set("after", after).set("ticket", after.empty() ? "" : "ticket");
-    issued.push_back(lane.like(block.output("out", lane.layout(), 1)));
-  }
-  return issued;
+  block.set_if_given("width", options.width).set("policy", options.policy);
+  block.set("needs", in.name_of(options.needs)).set("provides", in.name_of(options.provides));
+  return in.like(block.set("after", in.name_of(options.after)).build()["out"]);
 }
 
 }  // namespace gfsim

@@ -5,6 +5,8 @@
 
 namespace gfsim::providers {
 
+inline constexpr std::uint64_t max_issue_width = 1U << 20;
+
 template <class B>
 class Issue final : public Block {
  public:
@@ -14,10 +16,8 @@ class Issue final : public Block {
   }
 
   void work(Turn& now) {
-    for (std::size_t port = 0; port < wakeup_.count; ++port) {
-      now.again(
-          consume_tokens(now, wakeup_[port], tokens, [&](const Token* token) { broadcast(now, token); }));
-    }
+    for (std::size_t port = 0; port < wakeup_.count; ++port)
+      consume_tokens(wakeup_.reader(now, port), tokens, [&](const Token* token) { broadcast(now, token); });
     // Here one lane's admission changes what another's window sees, so all admit first.
     if (reuse_ == cleared_on_admission) {
       marked_.take([&](std::size_t lane) {
@@ -25,11 +25,17 @@ class Issue final : public Block {
         marked_.mark(lane);
       });
     }
-    marked_.take([&](std::size_t lane) { advance(now, lane); });
+    if (width_ < max_issue_width && width_ < in_.count * out_.rate) return share_width(now);
+    marked_.take([&](std::size_t lane) {
+      fill_window(now, lane);
+      issue(now, lane, out_.rate);
+      look_ahead(now, lane);
+    });
   }
 
  private:
   enum Reuse : std::uint8_t { no_reuse, by_generation, cleared_on_admission };
+  enum Policy : std::uint8_t { oldest, in_order };
 
   struct Lane {
     Gauge* window;
@@ -60,17 +66,14 @@ class Issue final : public Block {
 
   void admit(Turn& now, std::size_t index) {
     Lane& lane = lanes_[index];
-    const auto in = in_[index];
-    const std::size_t width = std::min<std::size_t>(in_.rate, out_.rate);
-    std::size_t n = 0;
-    do {
-      if (!in.can_pop(now) || lane.admitted.size() == staging_) return;
-      Token* token = in.pop(now);
+    auto in = in_.reader(now, index, out_.rate);
+    while (lane.admitted.size() < staging_ && in.ready()) {
+      Token* token = in.pop();
       note(&WaitNotes::takes, now, token, index);
       if (reuse_ == cleared_on_admission)
         provides_.for_each(token, [&](Word tag, std::size_t) { board_.retract(tag); });
       lane.admitted.push(token);
-    } while (++n < width);
+    }
   }
 
   bool can_enter(const Lane& lane) const { return !lane.admitted.empty() && lane.in_window < entries_; }
@@ -94,28 +97,51 @@ class Issue final : public Block {
     lane.window->enter(now);
   }
 
-  void advance(Turn& now, std::size_t index) {
-    Lane& lane = lanes_[index];
-    const auto in = in_[index];
-    const auto out = out_[index];
+  void fill_window(Turn& now, std::size_t index) {
     if (reuse_ != cleared_on_admission) admit(now, index);
-    for (std::size_t n = 0; can_enter(lane);) {
-      enter(now, index);
-      if (++n == out_.rate) break;
-    }
-    for (std::size_t n = 0; !lane.ready.empty() && out.can_push(now);) {
-      out.push(now, lane.ready.pop());
+    for (std::size_t n = 0; n < out_.rate && can_enter(lanes_[index]); ++n) enter(now, index);
+  }
+
+  bool can_issue(const Lane& lane) const {
+    if (lane.ready.empty()) return false;
+    return policy_ == oldest || lane.ready.front()->order == lane.window->entered() - lane.in_window;
+  }
+
+  // Returns how many it issued.
+  std::size_t issue(Turn& now, std::size_t index, std::size_t most) {
+    Lane& lane = lanes_[index];
+    auto out = out_.writer(now, index, most);
+    std::size_t issued = 0;
+    for (; can_issue(lane) && out.ready(); ++issued) {
+      out.push(lane.ready.pop());
       --lane.in_window;
       lane.window->leave(now);
-      if (++n == out_.rate) break;
     }
-    // A lane stays marked if it can move in the next cycle, or if what it waits for is on its way already.
-    const bool can_admit = lane.admitted.size() < staging_, has_ready = !lane.ready.empty();
-    if (can_enter(lane) || (can_admit && in.can_pop(now)) || (has_ready && out.can_push(now))) {
-      now.again();
-      marked_.mark(index);
-    } else if ((can_admit && in.arriving(now)) || (has_ready && out.freeing(now))) {
-      marked_.mark(index);
+    return issued;
+  }
+
+  // Room that this turn made in the window or the FIFO is used in the next. A lane is visited again if it has
+  // such a move to make, or if a token or room is on its way to it; otherwise its queues will mark it.
+  void look_ahead(Turn& now, std::size_t index) {
+    const Lane& lane = lanes_[index];
+    const bool expects_token = lane.admitted.size() < staging_ && !in_[index].empty();
+    now.again(can_enter(lane) || (expects_token && in_[index].can_pop(now)));
+    if (can_enter(lane) || expects_token || (can_issue(lane) && !out_[index].full())) marked_.mark(index);
+  }
+
+  // The lanes take turns to be first, from the one after the last that issued.
+  void share_width(Turn& now) {
+    std::size_t left = width_;
+    for (std::size_t n = 0, lane = first_lane_; n < in_.count; ++n) {
+      const std::size_t next = lane + 1 == in_.count ? 0 : lane + 1;
+      fill_window(now, lane);
+      if (left == 0) {
+        now.again(can_issue(lanes_[lane]));
+      } else if (const std::size_t issued = issue(now, lane, left); issued > 0) {
+        left -= issued;
+        first_lane_ = next;
+      }
+      look_ahead(now, std::exchange(lane, next));
     }
   }
 
@@ -126,6 +152,8 @@ class Issue final : public Block {
   Number<B, "entries"> entries_{site};
   Number<B, "staging"> staging_{site};
   Number<B, "reuse"> reuse_{site};
+  Number<B, "width"> width_{site};
+  Number<B, "policy"> policy_{site};
   Bits<B, "needs"> needs_{site};
   Bits<B, "provides"> provides_{site};
   Bits<B, "after"> after_{site};
@@ -133,6 +161,7 @@ class Issue final : public Block {
 
   PerElement<B, "in", Lane> lanes_{site};
   Scoreboard board_{ticket_id(~Word{0}) + 1};
+  std::size_t first_lane_ = 0;
 };
 
 }  // namespace gfsim::providers

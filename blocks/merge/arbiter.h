@@ -9,7 +9,7 @@ template <class B>
 class Arbiter {
  public:
   explicit Arbiter(const Site& site)
-      : in_(site), out_(site), marked_(site), policy_(site), outputs_(site), early_(site), late_(site) {}
+      : in_(site), out_(site), marked_(site), policy_(site), first_input_(site), early_(site), late_(site) {}
 
   // `choose(token)` is the number of its output.
   void move(Turn& now, auto&& choose) {
@@ -22,11 +22,6 @@ class Arbiter {
 
  private:
   enum Policy : std::uint8_t { round_robin, priority };
-  struct Output {
-    std::size_t first_input = 0;  // the one after the last that it served
-    Time epoch = never;
-    std::size_t pushes = 0;  // in that epoch
-  };
   struct Request {
     std::uint32_t input, output;
   };
@@ -50,7 +45,7 @@ class Arbiter {
       const std::size_t output = choose(queue.front());
       early[earlies] =
           late[offers++ - earlies] = {static_cast<std::uint32_t>(input), static_cast<std::uint32_t>(output)};
-      earlies += static_cast<std::size_t>(input >= outputs_[output].first_input);
+      earlies += static_cast<std::size_t>(input >= first_input_[output]);
     });
     bool moved = false;
     for (std::size_t i = 0; i < offers; ++i) {
@@ -61,22 +56,19 @@ class Arbiter {
   }
 
   bool grant(Turn& now, std::size_t input, std::size_t port) {
-    Output& output = outputs_[port];
-    const std::size_t pushes = output.epoch == now ? output.pushes : 0;
-    now.again(pushes == out_.rate);
-    if (pushes == out_.rate || !out_[port].can_push(now)) return false;
-    out_[port].push(now, in_[input].pop(now));
-    output = {input + 1, now, pushes + 1};
+    if (!out_.ready(now, port)) return false;
+    out_.push(now, port, in_[input].pop(now));
+    first_input_[port] = input + 1;
     now.again(in_[input].can_pop(now));
     return true;
   }
 
   Ports<B, "in"> in_;
-  Ports<B, "out"> out_;
+  SwitchedOutputs<B, "out"> out_;
   MarkedLanes<B, "in"> marked_;
   Number<B, "policy"> policy_;
 
-  PerElement<B, "out", Output> outputs_;
+  PerElement<B, "out", std::size_t> first_input_;  // for each output, the one after the last that it served
   PerElement<B, "in", Request> early_, late_;
 };
 

@@ -8,12 +8,8 @@ namespace gfsim {
 
 void build_stages(BlockBuilder& block) {
   const std::uint64_t rate = block.rate(block.first().shape().rate);
-  block.output("out", block.first().layout(), rate).set_shape({.depth = rate, .latency = 0, .rate = rate});
-}
-
-Wire connect_stages(BlockBuilder& block, const Wire& in) {
-  build_stages(block.input("in", in));
-  return block.first("out");
+  for (const Wire& in : block.wires("in"))
+    block.output("out", in.layout(), rate).set_shape({.depth = rate, .latency = 0, .rate = rate});
 }
 
 void check_stages(const BlockView& block, std::string_view stage_count) {

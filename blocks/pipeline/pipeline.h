@@ -15,7 +15,6 @@ struct PipelineOptions {
 
 // For blocks that are made of stages: an output that adds no latency.
 void build_stages(BlockBuilder& block);
-Wire connect_stages(BlockBuilder& block, const Wire& in);
 // Refuses stages that together could hold more tokens than the deepest queue.
 void check_stages(const BlockView& block, std::string_view stage_count);
 

@@ -5,13 +5,21 @@
 namespace gfsim::providers {
 
 template <class B>
-class Pipeline final : public Staged<B, "stages"> {
+class Pipeline final : public Block {
  public:
-  using Staged<B, "stages">::Staged;
+  explicit Pipeline(const Site& site) : Block(site) {
+    stages_.set_up(*site.gauges("stages"), ticks(site.number("stages")));
+  }
 
   void work(Turn& now) {
-    this->advance(now, [](const Token*) { return true; }, [](Token*) {});
+    stages_.advance(
+        *this, now, in_.reader(now, out_.rate), *out_, [](const Token*) { return true; }, [](Token*) {});
   }
+
+ private:
+  Port<B, "in"> in_{site};
+  Port<B, "out"> out_{site};
+  Stages stages_;
 };
 
 }  // namespace gfsim::providers

@@ -21,8 +21,8 @@ class Pool final : public Block {
       id_.set(token, free_.take());
       taken_.enter(now);
     };
-    now.again(consume_tokens(now, returned_, tokens, take_back));
-    now.again(move_tokens(now, in_, out_, [&] { return taken_.level() < ids_; }, hand_out));
+    consume_tokens(returned_.reader(now), tokens, take_back);
+    move_tokens(now, in_, out_, [&](const Token*) { return taken_.level() < ids_; }, hand_out);
   }
 
  private:

@@ -1,37 +1,31 @@
-// The loops that most providers are made of. Each returns whether a rate left tokens for the next epoch.
+// The loops that most providers are made of.
 #pragma once
 
 #include "sim/ports.h"
 
 namespace gfsim::providers {
 
-// Moves tokens in order, up to the lower rate, while `is_open()` and there is room. `change` sees each.
-bool move_tokens(Turn& now, auto& in, auto& out, auto&& is_open, auto&& change) {
-  const std::size_t width = std::min<std::size_t>(in.rate, out.rate);
-  std::size_t moved = 0;
-  do {
-    if (!in->can_pop(now) || !is_open() || !out->can_push(now)) return false;
-    Token* token = in->pop(now);
+// Moves tokens in order while `may_pass` agrees and there is room. `change` sees each.
+void move_tokens(Turn& now, auto& from, auto& to, auto&& may_pass, auto&& change) {
+  auto in = from.reader(now, to.rate);
+  while (in.ready() && may_pass(in.front()) && to->can_push(now)) {
+    Token* token = in.pop();
     change(token);
-    out->push(now, token);
-  } while (++moved < width);
-  return in->has_more_than(width, now);
+    to->push(now, token);
+  }
 }
 
-bool move_tokens(Turn& now, auto& in, auto& out, auto&& change) {
-  return move_tokens(now, in, out, [] { return true; }, change);
+void move_tokens(Turn& now, auto& from, auto& to, auto&& change) {
+  move_tokens(now, from, to, [](const Token*) { return true; }, change);
 }
 
-// Pops tokens up to the rate, and gives each back to the pool once `read` has seen it.
-bool consume_tokens(Turn& now, auto&& in, TokenPool& pool, auto&& read) {
-  std::size_t consumed = 0;
-  do {
-    if (!in->can_pop(now)) return false;
-    Token* token = in->pop(now);
+// Pops tokens, and gives each back to the pool once `read` has seen it.
+void consume_tokens(auto in, TokenPool& pool, auto&& read) {
+  while (in.ready()) {
+    Token* token = in.pop();
     read(token);
     pool.release(token);
-  } while (++consumed < in->rate());
-  return in->has_more_than(in->rate(), now);
+  }
 }
 
 // How many tokens every one of the ports offers.

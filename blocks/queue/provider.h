@@ -11,7 +11,7 @@ class Queue final : public Block {
   using Block::Block;
 
   void work(Turn& now) {
-    now.again(move_tokens(now, in_, out_, [](Token*) {}));
+    move_tokens(now, in_, out_, [](Token*) {});
   }
 
  private:

@@ -11,15 +11,10 @@ class Rename final : public Block {
   using Block::Block;
 
   void work(Turn& now) {
-    now.again(consume_tokens(now, released_, tokens, [&](const Token* run) { release(now, run); }));
-    const std::size_t width = std::min<std::size_t>(in_.rate, out_.rate);
-    for (std::size_t n = 0; n < width; ++n) {
-      if (!in_->can_pop(now) || !has_resources_for(in_->front()) || !out_->can_push(now)) return;
-      Token* token = in_->pop(now);
-      rename(now, token);
-      out_->push(now, token);
-    }
-    now.again(in_->has_more_than(width, now));
+    consume_tokens(released_.reader(now), tokens, [&](const Token* run) { release(now, run); });
+    move_tokens(
+        now, in_, out_, [&](const Token* token) { return has_resources_for(token); },
+        [&](Token* token) { rename(now, token); });
   }
 
  private:
@@ -27,9 +22,18 @@ class Rename final : public Block {
 
   bool has_resources_for(const Token* token) const {
     if (renamed_ - retired_ == entries_) return false;
+    if (sizes_.count != 0 && live_bytes_->level() + bytes_written_by(token) > bytes_) return false;
     const std::uint64_t free_tags = tags_ - held_.level();
     return free_tags >= writes_.count || free_tags >= writes_.for_each(token, [](Word, std::size_t) {});
   }
+
+  Word bytes_written_by(const Token* token) const {
+    Word bytes = 0;
+    writes_.for_each(token, [&](Word, std::size_t element) { bytes += sizes_.get(token, element); });
+    return bytes;
+  }
+
+  std::size_t id_of(std::uint32_t tag) const { return (tag & (writes_.mask() >> 1)) - 1; }
 
   std::uint32_t& tag_of(Time now, Word key) {
     if (key > tags_) refuse(now, "a key above the number of tags", key);
@@ -49,6 +53,9 @@ class Rename final : public Block {
       displaced_end_ += displaced != 0 ? 1 : 0;
       writes_.set(token, tag, element);
       held_.enter(now);
+      if (sizes_.count == 0) return;
+      size_of_id_[id_of(tag)] = sizes_.get(token, element);
+      live_bytes_->enter(now, size_of_id_[id_of(tag)]);
     });
     displaced_end_after_[++renamed_ & token_mask_] = displaced_end_;
   }
@@ -67,7 +74,9 @@ class Rename final : public Block {
     const std::uint32_t end = displaced_end_after_[retired_ & token_mask_];
     held_.leave(now, end - displaced_begin_);
     for (; displaced_begin_ != end; ++displaced_begin_) {
-      free_.give_back((displaced_[displaced_begin_ & displaced_mask_] & (writes_.mask() >> 1)) - 1);
+      const std::size_t id = id_of(displaced_[displaced_begin_ & displaced_mask_]);
+      free_.give_back(id);
+      if (sizes_.count != 0) live_bytes_->leave(now, size_of_id_[id]);
     }
   }
 
@@ -80,11 +89,15 @@ class Rename final : public Block {
   Bits<B, "reads"> reads_{site};
   Bits<B, "writes"> writes_{site};
   Bits<B, "count"> count_{site};
+  Bits<B, "sizes"> sizes_{site};
   Gauge& held_ = *site.gauges("tags");
+  Gauge* live_bytes_ = site.gauges("bytes");
+  const Word bytes_ = site.number("bytes");
 
   IdPool free_{tags_};
   Zeroed<bool> next_generation_{tags_};
   Zeroed<std::uint32_t> tag_of_key_{tags_ + 1};
+  Zeroed<Word> size_of_id_{sizes_.count != 0 ? std::size_t{tags_} : 1};
   // Two rings: displaced tags in program order, and how far each token in flight got in the first.
   std::size_t displaced_mask_ = std::bit_ceil(entries_ * writes_.count + 1) - 1;
   std::size_t token_mask_ = std::bit_ceil(entries_ + 1) - 1;

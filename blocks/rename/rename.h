@@ -1,4 +1,4 @@
-// A part of `schedule`.
+// A part of the out-of-order back end in blocks/schedule/out_of_order.h.
 #pragma once
 
 #include "blocks/reorder/reorder.h"
@@ -9,6 +9,7 @@ const BlockSpec& rename_spec();
 
 inline constexpr std::uint64_t max_tags = 1U << 24;
 inline constexpr std::uint64_t max_tag_list = 64;
+inline constexpr std::uint64_t max_live_bytes = std::uint64_t{1} << 48;
 
 // The width that lists of keys need. They become lists of tags: the tag plus 1, under a generation bit.
 constexpr std::uint64_t tag_bits(std::uint64_t tags) {
@@ -21,6 +22,9 @@ struct RenameOptions {
   FieldOf<T> reads, writes;
   bool generations = true;
   std::string tags_key;
+  FieldOf<T> sizes;
+  std::uint64_t bytes = max_live_bytes;
+  std::string bytes_key;
 };
 
 template <class T>
@@ -32,7 +36,10 @@ Stream<T> rename(const System& system, const Stream<T>& in, const Stream<Retired
   block.set("entries", std::uint64_t{released.payload().faults.count});
   block.set("generations", options.generations ? "alternate" : "none");
   block.set("reads", in.name_of(options.reads)).set("writes", in.name_of(options.writes));
-  return in.like(block.output("out", in.layout(), in.shape().rate));
+  block.set("sizes", in.name_of(options.sizes))
+      .set("bytes", options.bytes)
+      .set_config_key("bytes", options.bytes_key);
+  return in.like(block.build().one());
 }
 
 }  // namespace gfsim

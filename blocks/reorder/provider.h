@@ -1,5 +1,7 @@
 #pragma once
 
+#include "blocks/reorder/keyed_tokens.h"
+#include "blocks/reorder/limits.h"
 #include "sim/ports.h"
 
 namespace gfsim::providers {
@@ -10,19 +12,51 @@ class Reorder final : public Block {
   using Block::Block;
 
   void work(Turn& now) {
-    for (std::size_t n = 0; n < done_.rate && done_->can_pop(now); ++n) finish(now, done_->pop(now));
-    if (state_of(oldest_) != unfinished) retire(now);
+    if (by_.count != 0) return order_by_key(now);
+    for (auto done = done_.reader(now); done.ready();) finish(now, done.pop());
+    if (state_of(oldest_) != unfinished) retire_ == runs ? retire_run(now) : retire_tickets(now);
     allocate(now);
-    const bool has_unsent = send(now);
+    for (auto out = allocated_.writer(now); next_sent_ != next_ && out.ready(); ++next_sent_)
+      out.push(token_of(next_sent_));
     if (hold_.connected && told_full_ != full()) tell_source(now);
-    now.again(has_unsent || done_->can_pop(now) || (!full() && in_->can_pop(now)));
   }
 
  private:
   enum State : std::uint8_t { unfinished, finished, faulted };
+  enum Retirement : std::uint8_t { whole_tokens, runs };
 
+  void order_by_key(Turn& now) {
+    const auto has_room = [&] { return occupancy_.level() < entries_ && !keyed_.has(by_.get(in_->front())); };
+    for (auto in = in_.reader(now); in.ready() && has_room();) {
+      Token* token = in.pop();
+      keyed_.insert(by_.get(token), token);
+      occupancy_.enter(now);
+    }
+    const std::size_t retired = retire_tokens(
+        now, [&] { return keyed_.has(next_key_); },
+        [&] { return keyed_.remove(std::exchange(next_key_, (next_key_ + 1) & by_.mask())); });
+    now.again(retired > 0 && in_->can_pop(now));
+  }
+
+  // Pushes `take()` while `is_finished()`, and returns how many times.
+  std::size_t retire_tokens(Turn& now, auto&& is_finished, auto&& take) {
+    if (!is_finished() || (released_.connected && !released_->can_push(now))) return 0;
+    std::size_t count = 0;
+    for (auto out = retired_.writer(now, width_); is_finished() && out.ready(); ++count) {
+      out.push(take());
+      occupancy_.leave(now);
+    }
+    if (count == 0 || !released_.connected) return count;
+    Token* run = tokens.make(released_.words);
+    released_count_.fill(run, count);
+    released_->push(now, run);
+    return count;
+  }
+
+  Token*& token_of(Word ticket) { return tokens_[ticket & entry_mask()]; }
   Word entry_mask() const { return ticket_.mask() >> 2; }
   State& state_of(Word ticket) { return states_[ticket & entry_mask()]; }
+  bool is_at_width(std::size_t count) const { return width_ < max_reorder_entries && count == width_; }
   bool full() const { return next_ == limit_; }
 
   void finish(Time now, Token* token) {
@@ -31,10 +65,20 @@ class Reorder final : public Block {
     if (!was_sent || state_of(ticket) != unfinished)
       refuse(now, "a completion of a ticket that is not out", ticket);
     state_of(ticket) = fault_.get(token) != 0 ? faulted : finished;
-    tokens.release(token);
+    if (retire_ == runs) return tokens.release(token);
+    token_of(ticket) = token;
   }
 
-  void retire(Turn& now) {
+  void retire_tickets(Turn& now) {
+    limit_ += retire_tokens(
+        now, [&] { return state_of(oldest_) != unfinished; },
+        [&] {
+          state_of(oldest_) = unfinished;
+          return token_of(oldest_++);
+        });
+  }
+
+  void retire_run(Turn& now) {
     if (!retired_->can_push(now) || (released_.connected && !released_->can_push(now))) return;
     Token* run = tokens.make(retired_.words);
     first_.fill(run, oldest_ & ticket_.mask());
@@ -43,7 +87,8 @@ class Reorder final : public Block {
       if (std::exchange(state_of(oldest_ + count), unfinished) == faulted) [[unlikely]] {
         faults_.fill(run, 1, count);
       }
-    } while (state_of(oldest_ + ++count) != unfinished);
+    } while (state_of(oldest_ + ++count) != unfinished && !is_at_width(count));
+    if (is_at_width(count)) now.again(state_of(oldest_ + count) != unfinished);
     oldest_ += count;
     limit_ += count;
     count_.fill(run, count);
@@ -53,26 +98,15 @@ class Reorder final : public Block {
   }
 
   void allocate(Turn& now) {
-    if (full() || !in_->can_pop(now)) return;
-    const Word end = std::min(next_ + std::min<Word>(alloc_width_, in_.rate), limit_);
+    auto in = in_.reader(now, alloc_width_);
     Word next = next_;
-    do {
-      Token* token = in_->pop(now);
+    for (; next != limit_ && in.ready(); ++next) {
+      Token* token = in.pop();
       if (allocated_.words > in_.words) token->words()[in_.words] = 0;
       ticket_.set(token, next & ticket_.mask());
-      unsent_[next & entry_mask()] = token;
-    } while (++next != end && in_->can_pop(now));
-    occupancy_.enter(now, next - std::exchange(next_, next));
-  }
-
-  // Returns whether the rate left some for the next cycle.
-  bool send(Turn& now) {
-    for (const Word end = next_sent_ + allocated_.rate; next_sent_ != next_; ++next_sent_) {
-      if (next_sent_ == end) return true;
-      if (!allocated_->can_push(now)) break;
-      allocated_->push(now, unsent_[next_sent_ & entry_mask()]);
+      token_of(next) = token;
     }
-    return false;
+    if (next != next_) occupancy_.enter(now, next - std::exchange(next_, next));
   }
 
   void tell_source(Turn& now) {
@@ -91,6 +125,10 @@ class Reorder final : public Block {
   Port<B, "hold"> hold_{site};
   Number<B, "entries"> entries_{site};
   Number<B, "alloc_width"> alloc_width_{site};
+  Number<B, "width"> width_{site};
+  Number<B, "retire"> retire_{site};
+  Bits<B, "by"> by_{site};
+  Bits<B, "released_count"> released_count_{site};
   Bits<B, "ticket"> ticket_{site};
   Bits<B, "fault"> fault_{site};
   Bits<B, "first"> first_{site};
@@ -99,10 +137,13 @@ class Reorder final : public Block {
   Gauge& occupancy_ = *site.gauges("entries");
 
   Zeroed<State> states_{entry_mask() + 1};
-  Zeroed<Token*> unsent_{entry_mask() + 1};
+  Zeroed<Token*> tokens_{entry_mask() + 1};  // before they are sent, and once they are finished
   // Tickets that have not wrapped, in rising order. Allocation stops at the limit.
   Word oldest_ = 0, next_sent_ = 0, next_ = 0, limit_ = entries_;
   bool told_full_ = false;
+
+  KeyedTokens keyed_{by_.count != 0 ? std::size_t{entries_} : 1};
+  Word next_key_ = site.number("start");
 };
 
 }  // namespace gfsim::providers

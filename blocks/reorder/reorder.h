@@ -1,20 +1,11 @@
 #pragma once
 
-#include <bit>
-
+#include "blocks/reorder/limits.h"
 #include "blocks/source/source.h"
 
 namespace gfsim {
 
 const BlockSpec& reorder_spec();
-
-inline constexpr std::uint64_t max_reorder_entries = 1U << 14;
-
-// Tickets count up and wrap around. Two bits more than an entry's number keep apart a token's ticket and
-// those of all that are up to `entries` older or younger.
-constexpr std::uint64_t ticket_bits(std::uint64_t entries) {
-  return static_cast<std::uint64_t>(std::countr_zero(std::bit_ceil(entries))) + 2;
-}
 
 // The tokens that retire in one epoch.
 struct RetiredRun : Payload {
@@ -29,42 +20,74 @@ struct RetiredRun : Payload {
 template <class T>
 struct ReorderOptions {
   std::string name;
-  std::uint64_t entries = 16;
+  std::uint64_t entries = default_reorder_entries;
   std::uint64_t alloc_width = 1;
   FieldOf<T> fault;
   bool with_released = false;
   std::optional<Feedback<Hold>> hold;  // is connected here, and tells a source when the buffer is full
   std::string entries_key;
+  std::optional<std::uint64_t> width;  // most retirements in an epoch
 };
 
-template <class T>
+template <class T, class Retired = T>
 struct Reordered {
   Stream<T> allocated;  // with the field `ticket` added
-  Stream<RetiredRun> retired;
+  Stream<Retired> retired;
   std::optional<Stream<RetiredRun>> released;
 };
 
+// Adds a reorder that works by tickets. `retire` is its policy.
+template <class T, class Retired>
+Reordered<T, Retired> add_reorder(const System& system, const Stream<T>& in, const Stream<T>& done,
+                                  const ReorderOptions<T>& options, const char* retire) {
+  BlockBuilder block = system.add(reorder_spec(), options.name);
+  block.input("in", in).input("done", done).set("retire", retire).set("fault", done.name_of(options.fault));
+  block.set("entries", options.entries).set_config_key("entries", options.entries_key);
+  block.set("alloc_width", options.alloc_width).set_if_given("width", options.width);
+  block.set_count("released", options.with_released ? 1 : 0).set_count("hold", options.hold ? 1 : 0);
+  const BlockOutputs out = block.build();
+  if (options.hold) options.hold->join_to(out.one("hold"));
+  const RetiredRun run(options.entries);
+  std::optional<Stream<RetiredRun>> released;
+  if (options.with_released) released.emplace(out.one("released"), run);
+  if constexpr (std::same_as<Retired, RetiredRun>) {
+    return {in.like(out.one("allocated")), {out.one("retired"), run}, released};
+  } else {
+    return {in.like(out.one("allocated")), in.like(out.one("retired")), released};
+  }
+}
+
+// A reorder buffer. Send `allocated` on its way, and bring each token back on `done`.
 template <class T>
 Reordered<T> reorder(const System& system, const Stream<T>& in, const Stream<T>& done,
                      const ReorderOptions<T>& options = {}) {
-  BlockBuilder block = system.add(reorder_spec(), options.name);
-  block.input("in", in)
-      .input("done", done)
-      .set("entries", options.entries)
-      .set("alloc_width", options.alloc_width);
-  block.set("fault", done.name_of(options.fault)).set_config_key("entries", options.entries_key);
-  for (const char* field : {"ticket", "first", "count", "faults"}) block.set(field, field);
+  return add_reorder<T, T>(system, in, done, options, "tokens");
+}
 
-  // Freezing refuses a size that is out of range, and says more than a layout could.
-  const std::uint64_t entries = options.entries - 1 < max_reorder_entries ? options.entries : 1;
-  const RetiredRun run(entries);
-  Layout ticketed = in.layout().renamed("Ticketed" + in.layout().name());
-  ticketed.add("ticket", ticket_bits(entries));
-  Reordered<T> outputs{in.like(block.output("allocated", ticketed, in.shape().rate)),
-                       {block.output("retired", run, 1), run}};
-  if (options.with_released) outputs.released = outputs.retired.like(block.output("released", run, 1));
-  if (options.hold) options.hold->join_to(block.output("hold", Hold(), 1));
-  return outputs;
+// The same, but one RetiredRun stands for all the tokens that retire in an epoch.
+template <class T>
+Reordered<T, RetiredRun> reorder_in_runs(const System& system, const Stream<T>& in, const Stream<T>& done,
+                                         const ReorderOptions<T>& options = {}) {
+  return add_reorder<T, RetiredRun>(system, in, done, options, "runs");
+}
+
+template <class T>
+struct KeyedReorderOptions {
+  std::string name;
+  FieldOf<T> by;
+  std::uint64_t entries = default_reorder_entries;
+  std::optional<std::uint64_t> width;
+  Word start = 0;
+};
+
+// Puts tokens out in the order of a key that counts up from `start` and wraps. See room.h for how it keeps
+// tokens from getting further ahead than it can hold.
+template <class T>
+Stream<T> reorder(const System& system, const Stream<T>& in, const KeyedReorderOptions<T>& options) {
+  BlockBuilder block = system.add(reorder_spec(), options.name);
+  block.input("in", in).set("by", in.name_of(options.by)).set("entries", options.entries);
+  return in.like(
+      block.set_if_given("width", options.width).set("start", options.start).build().one("retired"));
 }
 
 }  // namespace gfsim

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <numeric>
-
 #include "sim/stream.h"
 
 namespace gfsim {
@@ -15,23 +13,20 @@ struct RouteOptions {
   std::size_t outputs = 2;
   std::vector<std::uint64_t> groups;  // if given, their sizes add up to the number of outputs
   std::uint64_t width = max_queue_rate;
+  std::string policy = "round_robin";
+  // For "least_loaded": a token loads its output until it comes back here, and is known by its id.
+  std::optional<Stream<T>> done;
+  FieldOf<T> id;
 };
 
 template <class T>
-Streams<T> route(const System& system, const Stream<T>& in, RouteOptions<T> options) {
-  // One output past the limit is enough for freezing to refuse.
-  if (options.groups.empty()) options.groups.assign(std::min(options.outputs, max_ports + 1), 1);
-  const auto outputs = std::accumulate(options.groups.begin(), options.groups.end(), std::uint64_t{0});
+Streams<T> route(const System& system, const Stream<T>& in, const RouteOptions<T>& options) {
   BlockBuilder block = system.add(route_spec(), options.name);
-  block.input("in", in)
-      .set("by", in.name_of(options.by))
-      .set("groups", options.groups)
-      .set("width", options.width);
-  Streams<T> routed;
-  while (routed.size() < outputs && routed.size() <= max_ports) {
-    routed.push_back(in.like(block.output("out", in.layout(), in.shape().rate)));
-  }
-  return routed;
+  block.input("in", in).set("by", in.name_of(options.by)).set("groups", options.groups);
+  block.set("width", options.width).set("policy", options.policy).set("id", in.name_of(options.id));
+  if (options.groups.empty()) block.set_count("out", options.outputs);
+  if (options.done) block.input("done", *options.done);
+  return in.like(block.build()["out"]);
 }
 
 }  // namespace gfsim

@@ -12,19 +12,15 @@ class Source final : public Block {
   void work(Turn& now) {
     if (hold_.connected) read_hold(now);
     if (held_) return;
-    std::size_t offered = 0;
-    for (; offered < out_.rate && !feed_.backlog.empty() && is_time_for_next(now) && out_->can_push(now);
-         ++offered) {
-      out_->push(now, feed_.backlog.pop());
-    }
-    now.again(offered == out_.rate);
+    auto out = out_.writer(now);
+    while (!feed_.backlog.empty() && is_time_for_next(now) && out.ready()) out.push(feed_.backlog.pop());
     if (feed_.starved()) interrupt();
   }
 
  private:
   void read_hold(Turn& now) {
     const auto obey = [&](const Token* token) { held_ = held_field_.get(token) != 0; };
-    now.again(consume_tokens(now, hold_, tokens, obey));
+    consume_tokens(hold_.reader(now), tokens, obey);
   }
 
   bool is_time_for_next(Time now) {

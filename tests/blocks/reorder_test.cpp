@@ -7,8 +7,8 @@ namespace {
 System reorder_bench(std::uint64_t entries, bool complete_twice = false) {
   const System system("bench");
   const auto done = feedback<Item>(system);
-  const auto rob = reorder(system, timed_source(system, "in", 4).named("q"), done,
-                           {.entries = entries, .alloc_width = 2, .fault = &Item::fault});
+  const auto rob = reorder_in_runs(system, timed_source(system, "in", 4).named("q"), done,
+                                   {.entries = entries, .alloc_width = 2, .fault = &Item::fault});
   Streams<Item> lanes = complete_twice ? fork(system, rob.allocated)
                                        : route(system, rob.allocated.via(at_once(4)), {.by = &Item::kind});
   for (const auto& lane : lanes) lane.via({.depth = 4, .latency = 0});

@@ -23,8 +23,9 @@ FrozenGraph sized_core(const CoreSizes& sizes) {
   const auto priced = compute(system, source(system, payload),
                               [](auto token) { return token.with("cost", token["cost"] + 1); });
   const auto done = feedback(system, payload);
-  const auto rob = reorder(system, queue(system, priced, {.depth = sizes.buffer}), done,
-                           {.entries = sizes.entries, .with_released = true, .entries_key = "rob.size"});
+  const auto rob =
+      reorder_in_runs(system, queue(system, priced, {.depth = sizes.buffer}), done,
+                      {.entries = sizes.entries, .with_released = true, .entries_key = "rob.size"});
   sink(system, join(system, rob.retired, source<Item>(system)));
   done.connect(schedule(system.scope("execute"), rob.allocated, *rob.released,
                         {.by = "kind",
@@ -32,9 +33,11 @@ FrozenGraph sized_core(const CoreSizes& sizes) {
                          .reads = "reads",
                          .writes = "writes",
                          .after = "after",
-                         .price = rob.allocated["cost"],
                          .tags = sizes.tags,
-                         .window = sizes.window}));
+                         .window = sizes.window},
+                        [&](const auto& issued) {
+                          return engine(system.scope("execute"), issued, {.price = rob.allocated["cost"]});
+                        }));
   return system.freeze();
 }
 

@@ -8,7 +8,7 @@ System schedule_bench(std::uint64_t tags) {
   const System system("bench");
   const auto in = timed_source(system, "in");
   const auto done = feedback<Item>(system);
-  const auto rob = reorder(system, in, done, {.entries = 4, .with_released = true});
+  const auto rob = reorder_in_runs(system, in, done, {.entries = 4, .with_released = true});
   sink(system, rob.retired);
   done.connect(schedule(system.scope("x"), rob.allocated.via(at_once(1)), rob.released->via(at_once(1)),
                         {.by = &Item::kind,
@@ -16,8 +16,12 @@ System schedule_bench(std::uint64_t tags) {
                          .reads = &Item::reads,
                          .writes = &Item::writes,
                          .after = &Item::after,
-                         .price = in[&Item::cost],
-                         .tags = tags}));
+                         .tags = tags},
+                        [&](const Streams<Item>& issued) {
+                          return engine(system.scope("x"), issued, {.price = in[&Item::cost]})
+                              .via({.depth = 2, .refill = true})
+                              .named("completed");
+                        }));
   return system;
 }
 

@@ -32,13 +32,13 @@ void build_core(const System& system, const Config& config) {
       source(frontend, instruction, {.not_before = &PtoInst::issue_time, .hold = hold.named("hold")})
           .via(same_cycle(config[Key::fetch_width]))
           .named("fetched");
-  const auto rob = reorder(retire, fetched, done,
-                           {.entries = config[Key::rob_entries],
-                            .alloc_width = config[Key::rob_alloc_width],
-                            .fault = &PtoInst::fault,
-                            .with_released = true,
-                            .hold = hold,
-                            .entries_key = key_name(Key::rob_entries)});
+  const auto rob = reorder_in_runs(retire, fetched, done,
+                                   {.entries = config[Key::rob_entries],
+                                    .alloc_width = config[Key::rob_alloc_width],
+                                    .fault = &PtoInst::fault,
+                                    .with_released = true,
+                                    .hold = hold,
+                                    .entries_key = key_name(Key::rob_entries)});
   sink(retire, rob.retired.via(same_cycle(1)).named("retired"));
 
   done.connect(schedule(
@@ -49,14 +49,19 @@ void build_core(const System& system, const Config& config) {
        .reads = &PtoInst::reads,
        .writes = &PtoInst::writes,
        .after = &PtoInst::after,
-       .price = price(config, instruction),
        .tags = config[Key::tile_tags],
        .rename_width = config[Key::rename_width],
        .dispatch_width = config[Key::dispatch_width],
        .window = config[Key::window_entries],
        .buffers = lane_fifo_entries,
        .reuse = config.semantics() == pto::Semantics::frozen ? "cleared_on_admission" : "generation",
-       .tags_key = key_name(Key::tile_tags)}));
+       .tags_key = key_name(Key::tile_tags),
+       .dispatch_policy = "rotating"},
+      [&](const Streams<PtoInst>& issued) {
+        return engine(system.scope("execute"), issued, {.price = price(config, instruction)})
+            .via({.depth = issued.size(), .rate = issued.size(), .refill = true})
+            .named("completed");
+      }));
 }
 
 FrozenGraph elaborate(const Config& config) {

@@ -48,7 +48,7 @@ inline void task_scheduler(const System& system, const SchedulerConfig& config =
   const auto done = feedback<Job>(system), wakeup = feedback<Job>(system);
 
   const auto jobs = compute(system, source<Task>(system, {.name = "tasks"}), mark_parents);
-  const auto in_flight = reorder(system, jobs, done, {.entries = Job::reach + 1});
+  const auto in_flight = reorder_in_runs(system, jobs, done, {.entries = Job::reach + 1});
   const auto by_kind = route(system, in_flight.allocated, {.by = &Job::kind, .outputs = 2});
   const auto ready = issue(system, by_kind, {wakeup}, {.entries = config.window, .after = &Job::after});
   const auto finished = merge(system, {workers(system.scope("cube"), ready[0], config.cube_workers),

@@ -181,18 +181,19 @@ void Weaver::add_schedule_loop() {
       reorder(core, in, done, {.entries = any_size(), .alloc_width = any_rate(), .with_released = true});
   sink(core, shaped(rob.retired));
   const Thread allocated = shaped(rob.allocated);
-  const Thread completed = schedule(core, allocated, shaped(*rob.released),
-                                    {.by = "flag",
-                                     .groups = {{"even", 1 + below(2)}, {"odd", 1}},
-                                     .reads = "reads",
-                                     .writes = "writes",
-                                     .price = in["at"] % 7,
-                                     .tags = tags,
-                                     .rename_width = any_rate(),
-                                     .dispatch_width = any_rate(),
-                                     .window = any_size(),
-                                     .buffers = any_size(),
-                                     .reuse = one_in(3) ? "cleared_on_admission" : "generation"});
+  const Thread completed =
+      schedule(core, allocated, shaped(*rob.released),
+               {.by = "flag",
+                .groups = {{"even", 1 + below(2)}, {"odd", 1}},
+                .reads = "reads",
+                .writes = "writes",
+                .tags = tags,
+                .rename_width = any_rate(),
+                .dispatch_width = any_rate(),
+                .window = any_size(),
+                .buffers = any_size(),
+                .reuse = one_in(3) ? "cleared_on_admission" : "generation"},
+               [&](const Threads& issued) { return shaped(engine(core, issued, {.price = in["at"] % 7})); });
   leave(rewritten(tapped(completed, done), payload_));
 }
 
