@@ -5,8 +5,8 @@ namespace {
 
 System routed(const std::vector<std::uint64_t>& groups, const QueueShape& outputs, std::uint64_t rate) {
   const System system("bench");
-  for (const auto& out :
-       route(system, timed_source(system, "in", rate), {.by = &Item::kind, .groups = groups})) {
+  for (const auto& out : route(system, timed_source(system, "in", rate),
+                               {.by = &Item::kind, .groups = groups, .policy = "rotating"})) {
     sink(system, out.via(outputs));
   }
   return system;
