@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 
 #include "sim/graph.h"
 
@@ -42,6 +43,7 @@ struct Draft {
   std::vector<std::shared_ptr<BlockNode>> blocks;
   std::deque<Queue> queues;
   ByName<std::size_t> default_names;
+  std::set<std::string> queue_names;  // those that do not come from a block's path
 };
 
 }  // namespace gfsim

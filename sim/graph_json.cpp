@@ -32,6 +32,7 @@ json encode(const Layout& layout) {
   for (const NamedField& field : layout.fields()) {
     fields.push_back(
         {{"name", field.name}, {"width", field.width}, {"count", field.count}, {"offset", field.offset}});
+    if (field.is_signed) fields.back()["signed"] = true;
   }
   return {{"name", layout.name()}, {"fields", std::move(fields)}};
 }

@@ -7,7 +7,7 @@
 
 namespace gfsim {
 
-NamedField Layout::add(std::string name, std::uint64_t width, std::uint64_t count) {
+NamedField Layout::add(std::string name, std::uint64_t width, std::uint64_t count, bool is_signed) {
   const auto refuse = [&](std::string_view why) {
     throw Error(fmt::format("field {}.{}: {}", name_, name, why));
   };
@@ -20,7 +20,7 @@ NamedField Layout::add(std::string name, std::uint64_t width, std::uint64_t coun
   if (field.end() > max_payload_bits) {
     refuse(fmt::format("the payload would pass the limit of {} bits", max_payload_bits));
   }
-  return fields_.emplace_back(NamedField{field, std::move(name)});
+  return fields_.emplace_back(NamedField{field, std::move(name), is_signed});
 }
 
 Layout Layout::renamed(std::string name) const {

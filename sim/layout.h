@@ -13,6 +13,7 @@ inline constexpr std::uint32_t max_payload_bits = 1U << 16;
 
 struct NamedField : Field {
   std::string name;
+  bool is_signed = false;  // for front ends and token files: blocks see only the bits
   bool operator==(const NamedField&) const = default;
 };
 
@@ -25,7 +26,7 @@ class Layout {
   explicit Layout(std::string name) : name_(std::move(name)) {}
 
   // Places a field after the last one.
-  NamedField add(std::string name, std::uint64_t width, std::uint64_t count = 1);
+  NamedField add(std::string name, std::uint64_t width, std::uint64_t count = 1, bool is_signed = false);
   // The same fields under another name, to add to.
   Layout renamed(std::string name) const;
 

@@ -221,7 +221,8 @@ void Follower::resize(std::string_view group, const std::string& field, std::uin
     if (same == nullptr || same->width != old.width || same->count != old.count) return std::nullopt;
     Layout changed(payload.name());
     for (const NamedField& each : payload.fields())
-      changed.add(each.name, &each == same ? width : each.width, &each == same ? count : each.count);
+      changed.add(each.name, &each == same ? width : each.width, &each == same ? count : each.count,
+                  each.is_signed);
     return changed;
   });
 }

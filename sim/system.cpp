@@ -26,6 +26,15 @@ void Wire::set_name(std::string_view name) const {
   Draft::Queue& queue = draft_->queue(queue_);
   queue.node.name = queue.scope + std::string(name);
   queue.named = true;
+  draft_->queue_names.insert(queue.node.name);
+}
+
+void Wire::set_free_name(std::string_view name) const {
+  const std::string& scope = draft_->queue(queue_).scope;
+  std::string free(name);
+  for (std::size_t use = 2; draft_->queue_names.contains(scope + free); ++use)
+    free = fmt::format("{}_{}", name, use);
+  set_name(free);
 }
 
 void Wire::join_to(const Wire& produced) const {
@@ -68,8 +77,9 @@ BlockBuilder System::add(const BlockSpec& spec, std::string_view name) const {
 }
 
 Wire System::add_unfed_queue(const Layout& layout, std::uint64_t rate) const {
-  return {draft_,
-          draft_->add_queue(draft_->numbered_if_taken(scope_ + "feedback"), layout, scope_, rate, period_)};
+  const std::string name = draft_->numbered_if_taken(scope_ + "feedback");
+  draft_->queue_names.insert(name);
+  return {draft_, draft_->add_queue(name, layout, scope_, rate, period_)};
 }
 
 void System::copy_shared_queues(

@@ -22,6 +22,8 @@ class Wire {
   void set_shape(const QueueShape& shape) const;
   void change_shape(const ShapeChange& change) const;
   void set_name(std::string_view name) const;  // within its producer's scope
+  // The same, but with a number if another queue has that name.
+  void set_free_name(std::string_view name) const;
   // Makes this queue, which has no producer yet, and `produced` one queue.
   void join_to(const Wire& produced) const;
 

@@ -22,4 +22,7 @@ FrozenGraph with_constants(const Graph& graph, const std::vector<std::string>& a
 // For Graphviz: a node for each block, an edge for each queue, and a box for each scope.
 std::string to_dot(const Graph& graph);
 
+// Frozen ACIR in MLIR's generic form: an operation for each block, with queues as operands and results.
+std::string to_acir(const Graph& graph);
+
 }  // namespace gfsim

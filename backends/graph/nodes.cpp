@@ -90,13 +90,14 @@ const BlockSpec* as_kind(Json json) {
 }
 
 void add_field(Layout& layout, Json json) {
-  enum : std::size_t { name, width, count, offset };
-  static constexpr std::string_view keys[] = {"name", "width", "count", "offset"};
+  enum : std::size_t { name, width, count, offset, is_signed };
+  static constexpr std::string_view keys[] = {"name", "width", "count", "offset", "signed"};
   const Fields fields(json, keys, nullptr);
   Field placed;
   try {
     placed = layout.add(fields.get(name, as_name), fields.get(width, as_word),
-                        fields.has(count) ? fields.get(count, as_word) : 1);
+                        fields.has(count) ? fields.get(count, as_word) : 1,
+                        fields.has(is_signed) && fields.get(is_signed, as_flag));
   } catch (const Error& error) {
     throw FieldError(error.what());
   }

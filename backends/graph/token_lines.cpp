@@ -12,14 +12,27 @@ constexpr std::string_view source_key = "@source";
 // What `token_line` adds to a token's fields.
 bool is_annotation(std::string_view key) { return key == "@sink" || key == "@observe" || key == "@time"; }
 
-Word as_field_value(pto::Json json, const Field& field) {
+Word sign_bit(const Field& field) { return Word{1} << (field.width - 1); }
+
+std::string text_of(const NamedField& field, Word bits) {
+  const bool negative = field.is_signed && bits >= sign_bit(field);
+  return negative ? "-" + std::to_string(-bits & low_bits(field.width)) : std::to_string(bits);
+}
+
+Word as_field_value(pto::Json json, const NamedField& field) {
+  if (std::int64_t value = 0; field.is_signed && json.get(value) == simdjson::SUCCESS) {
+    const auto bits = static_cast<Word>(value);
+    if (bits + sign_bit(field) > low_bits(field.width))
+      pto::refuse_value(json, fmt::format("a number from -{} to {}", sign_bit(field), sign_bit(field) - 1));
+    return bits & low_bits(field.width);
+  }
   if (json.is_bool()) return json.get_bool().value_unsafe() ? 1 : 0;
   const auto written = json.is_string() ? parse_unsigned(pto::as_text(json)) : std::nullopt;
   return written && *written <= low_bits(field.width) ? *written : pto::as_whole(json, low_bits(field.width));
 }
 
 void set_from_json(const Layout& layout, const std::string& name, pto::Json json, Word* token) {
-  const Field* field = nullptr;
+  const NamedField* field = nullptr;
   try {
     field = &layout.at(name);
   } catch (const Error& error) {
@@ -95,7 +108,7 @@ std::string token_line(const Terminal& sink, Time time, const Word* token, std::
   for (const NamedField& field : sink.layout->fields()) {
     line.append(",\"").append(field.name).append(field.count == 1 ? "\":" : "\":[");
     for (std::size_t i = 0; i < field.count; ++i)
-      line.append(i == 0 ? "" : ",").append(std::to_string(field.get(token, i)));
+      line.append(i == 0 ? "" : ",").append(text_of(field, field.get(token, i)));
     if (field.count > 1) line += ']';
   }
   return line + "}\n";

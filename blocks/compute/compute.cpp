@@ -77,9 +77,7 @@ struct Rewrite {
 
 }  // namespace
 
-Wire computing::add_block(const System& system, const Wire& in, const ComputeOptions& options,
-                          const std::function<FieldValues()>& evaluate) {
-  BlockBuilder block = system.add(compute_spec(), options.name);
+void computing::set_function(BlockBuilder& block, const std::function<FieldValues()>& evaluate) {
   try {
     const FieldValues values = evaluate();
     const Rewrite rewrite(values);
@@ -87,9 +85,9 @@ Wire computing::add_block(const System& system, const Wire& in, const ComputeOpt
     if (!rewrite.same_as(Rewrite(evaluate()))) {
       throw Error("its lambda gave two different results; keep state in a table or a memory");
     }
-    block.input("in", in).set_expression("function", rewrite.results).set("targets", rewrite.targets);
+    block.set_expression("function", rewrite.results).set("targets", rewrite.targets);
     block.set("rest", values.keeps_input() ? "kept" : "zero");
-    return block.set_payload(values.layout()).set_rate(options.rate).build().one();
+    block.set_payload(values.layout());
   } catch (const Error& error) {
     block.refuse(error.what());
   }

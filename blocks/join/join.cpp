@@ -9,7 +9,8 @@ namespace {
 struct TupleShape {
   void add_part(const Layout& part) {
     for (const NamedField& field : part.fields()) {
-      const Field placed = layout.add(part_prefix(parts) + field.name, field.width, field.count);
+      const Field placed =
+          layout.add(part_prefix(parts) + field.name, field.width, field.count, field.is_signed);
       // An array starts a word in both, so it moves a word at a time.
       for (std::uint64_t done = 0, bits = field.end() - field.offset; done < bits; done += 64) {
         pieces.insert(pieces.end(), {parts, field.offset + done, placed.offset + done,

@@ -1,0 +1,29 @@
+# Both packages are put together in <build>/python, from where they can be imported.
+# The system's interpreter goes first: it is the one that Debian's headers, NumPy and pytest are for.
+find_program(Python_EXECUTABLE python3 HINTS /usr/bin REQUIRED)
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(pybind11 2.10 CONFIG REQUIRED)
+
+set(packages ${CMAKE_CURRENT_BINARY_DIR})
+file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
+Python_add_library(gfsim_extension MODULE WITH_SOABI ${sources})
+set_target_properties(gfsim_extension PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${packages}/gfsim)
+target_link_libraries(gfsim_extension PRIVATE gfsim_sweep pybind11::headers nlohmann_json::nlohmann_json)
+target_compile_options(gfsim_extension PRIVATE -fvisibility=hidden $<$<CONFIG:Release>:-O1>)
+# The static libraries keep their symbols to themselves, and so cannot clash with the interpreter's own.
+target_link_options(gfsim_extension PRIVATE LINKER:--exclude-libs,ALL)
+gfsim_warnings(gfsim_extension)
+
+file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.py *.pyi py.typed)
+list(FILTER files INCLUDE REGEX "^(gfsim|agentic_circuit)/")
+set(copies)
+foreach(file IN LISTS files)
+  add_custom_command(OUTPUT ${packages}/${file} DEPENDS ${file} COMMENT "Copying ${file}" VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${packages}/${file})
+  list(APPEND copies ${packages}/${file})
+endforeach()
+set(stubs ${packages}/agentic_circuit/blocks.pyi)
+add_custom_command(OUTPUT ${stubs} DEPENDS gfsim_extension ${copies} write_stubs.py VERBATIM
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${packages} ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/write_stubs.py ${stubs}
+  COMMENT "Writing the blocks' type stubs")
+add_custom_target(gfsim_python ALL DEPENDS ${stubs})

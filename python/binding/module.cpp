@@ -1,0 +1,13 @@
+#include "python/binding/binding.h"
+#include "sim/block.h"
+#include "support/resources.h"
+
+PYBIND11_MODULE(_core, module) {
+  using namespace gfsim;
+  using namespace gfsim::python;
+  module.attr("version") = version();
+  const auto& error = py::register_exception<Error>(module, "Error");
+  py::register_exception<BadToken>(module, "BadToken", error.ptr());
+  bind_catalog(module);
+  bind_builder(module);
+}
