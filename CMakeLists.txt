@@ -16,7 +16,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
-if(GFSIM_PYTHON)
+if(GFSIM_PYTHON AND NOT DEFINED CMAKE_POSITION_INDEPENDENT_CODE)
   # The extension module links the same libraries as the command. Nothing overrides their functions, so they inline as before.
   set(CMAKE_POSITION_INDEPENDENT_CODE ON)
   add_compile_options(-fno-semantic-interposition)

@@ -77,6 +77,13 @@ struct Rewrite {
 
 }  // namespace
 
+Wire computing::add_block(const System& system, const Wire& in, const ComputeOptions& options,
+                          const std::function<FieldValues()>& evaluate) {
+  BlockBuilder block = system.add(compute_spec(), options.name);
+  set_function(block, evaluate);
+  return block.input("in", in).set_rate(options.rate).build().one();
+}
+
 void computing::set_function(BlockBuilder& block, const std::function<FieldValues()>& evaluate) {
   try {
     const FieldValues values = evaluate();

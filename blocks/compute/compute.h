@@ -47,6 +47,8 @@ consteval bool is_pure() {
   return false;
 }
 
+Wire add_block(const System& system, const Wire& in, const ComputeOptions& options,
+               const std::function<FieldValues()>& evaluate);
 // Sets a compute's parameters and payload from what `evaluate` gives, which must be the same each time.
 void set_function(BlockBuilder& block, const std::function<FieldValues()>& evaluate);
 
@@ -60,12 +62,11 @@ auto compute(const System& system, const Stream<T>& in, const ComputeOptions& op
              const Numbers&... constants) {
   if constexpr (computing::is_pure<Function, Record<T>, computing::AsVar<Numbers>...>()) {
     std::optional<std::invoke_result_t<const Function&, Record<T>, computing::AsVar<Numbers>...>> result;
-    BlockBuilder block = system.add(compute_spec(), options.name);
-    computing::set_function(block, [&] {
+    const Wire out = computing::add_block(system, in, options, [&] {
       return result.emplace(function(Record<T>(in.payload(), {in.layout(), true}), Var(constants)...))
           .values();
     });
-    return Stream(block.input("in", in).set_rate(options.rate).build().one(), result->payload());
+    return Stream(out, result->payload());
   } else {
     return in;
   }

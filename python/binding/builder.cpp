@@ -22,6 +22,7 @@ void bind_values(py::module_& module) {
       .def(py::init<std::string>())
       .def("add", &Layout::add)
       .def("at", &Layout::at)
+      .def("__eq__", &Layout::operator==)
       .def_property_readonly("name", &Layout::name)
       .def_property_readonly("fields", &Layout::fields, py::return_value_policy::copy);
   py::enum_<Op> ops(module, "Op");
