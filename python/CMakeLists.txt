@@ -22,8 +22,9 @@ foreach(file IN LISTS files)
     COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/${file} ${packages}/${file})
   list(APPEND copies ${packages}/${file})
 endforeach()
-set(stubs ${packages}/agentic_circuit/blocks.pyi)
+set(stubs ${packages}/agentic_circuit/blocks.pyi ${packages}/agentic_circuit/integers.pyi)
 add_custom_command(OUTPUT ${stubs} DEPENDS gfsim_extension ${copies} write_stubs.py VERBATIM
-  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${packages} ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/write_stubs.py ${stubs}
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${packages} ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/write_stubs.py
+    ${packages}/agentic_circuit
   COMMENT "Writing the blocks' type stubs")
 add_custom_target(gfsim_python ALL DEPENDS ${stubs})

@@ -11,6 +11,7 @@ from gfsim import _core
 
 from .errors import KindError, ModelError, Place, here, is_users, place_of, stack
 from .payloads import whole
+from .purity import check_pure
 
 if TYPE_CHECKING:
     from .queues import Queue
@@ -43,6 +44,16 @@ class Elaboration:
             raise ModelError(str(error), place_of(error)).with_traceback(error.__traceback__) from None
         finally:
             _current.reset(outer)
+
+    @contextlib.contextmanager
+    def evaluating(self, function: Any) -> Iterator[None]:
+        """For calling a user's lambda."""
+        check_pure(function)
+        self.in_lambda = True
+        try:
+            yield
+        finally:
+            self.in_lambda = False
 
     def note_variables(self) -> None:
         """Called before each block is added, while the variables still hold the queues of those before it."""

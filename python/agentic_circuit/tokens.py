@@ -13,6 +13,8 @@ from .values import Value, as_value, lookup, select
 class FieldValue(Value):
     """A field just as it was read, which tells what `key=lambda x: x.engine` picks."""
 
+    picks_field = True
+
     def __init__(self, values: _core.FieldValues, field: _core.Field, element: int) -> None:
         bits = Value(values.get(field.name, element), width=field.width)
         if field.signed and field.width < 64:
@@ -24,6 +26,8 @@ class FieldValue(Value):
 
 class Elements(Sequence[Any]):
     """An array field. Its index may be a symbol, which gives 0 if it is past the end."""
+
+    picks_field = True
 
     def __init__(self, values: _core.FieldValues, field: _core.Field) -> None:
         self._values, self._field, self.field = values, field, field.name

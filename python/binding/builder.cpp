@@ -57,6 +57,7 @@ void bind_builder(py::module_& module) {
   py::class_<Wire>(module, "Wire")
       .def_property_readonly("name", &Wire::name)
       .def_property_readonly("layout", &Wire::layout, py::return_value_policy::copy)
+      .def_property_readonly("rate", [](const Wire& wire) { return wire.shape().rate; })
       .def("change_shape",
            [](const Wire& wire, Number depth, Number latency, Number rate, std::optional<bool> refill) {
              wire.change_shape({depth, latency, rate, refill});
