@@ -13,9 +13,7 @@ install(TARGETS gfsim_all ${targets} EXPORT gfsim INCLUDES DESTINATION ${CMAKE_I
 
 install(DIRECTORY ${libraries} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gfsim
   FILES_MATCHING PATTERN *.h PATTERN *.def PATTERN example EXCLUDE PATTERN read EXCLUDE)
-# As in the checkout, so that specializing and Verilator find their sources in the same way in both.
-install(DIRECTORY configs support sim blocks traces topologies backends DESTINATION ${resource_dir}
-  FILES_MATCHING REGEX "\\.(h|def|inc|sv|toml|pto)$" PATTERN systemc EXCLUDE PATTERN read EXCLUDE PATTERN kernels EXCLUDE)
+gfsim_install_resources(${resource_dir})
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY backends/systemc/example/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/systemc-example)
 install(FILES README.md CHANGELOG.md TYPE DOC OPTIONAL)
@@ -50,5 +48,9 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libfmt-dev, liblzma-dev, libsimdjson-dev, libssl-dev, libtomlplusplus-dev, libzstd-dev, nlohmann-json3-dev, zlib1g-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, make, verilator")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, libsystemc-dev, pkg-config, slurm-client")
+if(GFSIM_PYTHON)
+  string(APPEND CPACK_DEBIAN_PACKAGE_RECOMMENDS ", python3, python3-numpy")
+  string(APPEND CPACK_DEBIAN_PACKAGE_SUGGESTS ", python3-pandas")
+endif()
 set(CPACK_VERBATIM_VARIABLES ON)
 include(CPack)

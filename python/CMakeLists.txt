@@ -1,5 +1,8 @@
 # Both packages are put together in <build>/python, from where they can be imported.
 # The system's interpreter goes first: it is the one that Debian's headers, NumPy and pytest are for.
+if(SKBUILD)
+  set(Python_EXECUTABLE ${PYTHON_EXECUTABLE})
+endif()
 find_program(Python_EXECUTABLE python3 HINTS /usr/bin REQUIRED)
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 2.10 CONFIG REQUIRED)
@@ -24,7 +27,26 @@ foreach(file IN LISTS files)
 endforeach()
 set(stubs ${packages}/agentic_circuit/blocks.pyi ${packages}/agentic_circuit/integers.pyi)
 add_custom_command(OUTPUT ${stubs} DEPENDS gfsim_extension ${copies} write_stubs.py VERBATIM
-  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${packages} ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/write_stubs.py
+  COMMAND ${CMAKE_COMMAND} -E env PYTHONPATH=${packages} ${Python_EXECUTABLE} -P ${CMAKE_CURRENT_SOURCE_DIR}/write_stubs.py
     ${packages}/agentic_circuit
   COMMENT "Writing the blocks' type stubs")
 add_custom_target(gfsim_python ALL DEPENDS ${stubs})
+
+# resources.txt says where the shipped files are, from the package's folder.
+file(CONFIGURE OUTPUT gfsim/resources.txt CONTENT "${PROJECT_SOURCE_DIR}")
+if(SKBUILD)
+  set(destination python)
+  set(resources resources)
+  gfsim_install_resources(${destination}/gfsim/${resources})
+  install(FILES ${GFSIM_D3_LICENCE} DESTINATION ${destination}/gfsim RENAME copyright.d3)
+elseif(GFSIM_INSTALL)
+  set(destination ${GFSIM_PYTHON_DESTINATION})
+  file(RELATIVE_PATH resources ${CMAKE_INSTALL_PREFIX}/${destination}/gfsim ${CMAKE_INSTALL_FULL_DATADIR}/gfsim)
+else()
+  return()
+endif()
+file(CONFIGURE OUTPUT installed/resources.txt CONTENT "${resources}")
+install(TARGETS gfsim_extension DESTINATION ${destination}/gfsim)
+install(FILES ${packages}/installed/resources.txt DESTINATION ${destination}/gfsim)
+install(FILES ${stubs} DESTINATION ${destination}/agentic_circuit)
+install(DIRECTORY gfsim agentic_circuit DESTINATION ${destination} PATTERN __pycache__ EXCLUDE)

@@ -1,5 +1,7 @@
 """Systems, and the models that `jit` makes of them."""
 
+from __future__ import annotations
+
 import dataclasses
 import enum
 import functools
