@@ -30,7 +30,7 @@ include(cmake/layers.cmake)
 include(cmake/resources.cmake)
 
 # Each layer may include only those before it.
-set(GFSIM_LAYERS support sim blocks traces topologies backends oracle reports sweep cli)
+set(GFSIM_LAYERS support sim blocks traces topologies backends analysis oracle reports sweep cli)
 # Inside another project, only the layers that it links are built.
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT GFSIM_INSTALL)
   set(gfsim_on_demand EXCLUDE_FROM_ALL)

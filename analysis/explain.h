@@ -1,6 +1,8 @@
 // Why a run took as long as it did.
 #pragma once
 
+#include <algorithm>
+
 #include "analysis/record.h"
 
 namespace gfsim::analysis {

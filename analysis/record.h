@@ -3,7 +3,7 @@
 
 #include "analysis/critical_path.h"
 #include "backends/run/run.h"
-#include "traces/producers.h"
+#include "traces/flow/producers.h"
 
 namespace gfsim::analysis {
 
@@ -44,7 +44,7 @@ struct RecordedRun {
 };
 
 // The RTL shows transfers and no reasons. On that back end the C++ providers run as well and give the
-// reasons, and it is an Error if their timestamps differ.
+// reasons, and it is an Error if their transfers differ.
 RecordedRun record(const Config& config, pto::Reader& reader, RunOptions options = {});
 RecordedRun record(const Config& config, Workload workload, RunOptions options = {});
 
@@ -56,6 +56,8 @@ struct TokenName {
   std::uint64_t trace_line = 0;  // 0 in a run on tokens
   std::string source = {};       // "kernel.pto:12 (model.py:131)", if the trace has it
 };
+// As TokenName::source.
+std::string source_of(const pto::Record& record, const std::string& trace_name);
 TokenName name_token(const RecordedRun& run, std::uint32_t core, std::uint32_t position);
 
 }  // namespace gfsim::analysis

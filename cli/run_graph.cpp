@@ -1,8 +1,9 @@
 #include "cli/run_graph.h"
 
+#include "backends/graph/run.h"
 #include "cli/deadlock.h"
-#include "reports/graph_summary.h"
 #include "reports/occupancy_csv.h"
+#include "reports/run/summary.h"
 #include "reports/views/graph_perfetto.h"
 #include "support/error.h"
 #include "support/progress.h"
@@ -34,7 +35,7 @@ Exit GraphRun::run(const Command& command, const Shared& shared) const {
   Outputs outputs({graph_.path, tokens_.path});
   OutputFile* summary = outputs.open(shared.summary_path);
   OutputFile* occupancy = outputs.open(shared.occupancy_path);
-  GraphRunOptions options{.until = tokens_.max_cycles, .meter_everything = occupancy != nullptr};
+  RunOptions options{.meter_everything = occupancy != nullptr, .until = tokens_.max_cycles};
   if (OutputFile* file = outputs.open(sink_tokens_path_)) {
     options.on_token = [file](const Terminal& sink, Time time, const Word* token) {
       file->write(token_line(sink, time, token));
@@ -49,7 +50,7 @@ Exit GraphRun::run(const Command& command, const Shared& shared) const {
   const ViewRequest views = shared.views.open(outputs, shared.rtl.wants_waves());
   if (views.perfetto != nullptr) perfetto.emplace(*views.perfetto, views.selection.cycles);
   shared.rtl.open_waves(outputs, views.selection);
-  options.on_machine = [&](Machine& machine) {
+  options.on_machine = [&](std::uint32_t, Machine& machine) {
     if (perfetto) perfetto->observe(machine);
     shared.rtl.observe(0, machine);
   };

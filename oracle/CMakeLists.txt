@@ -1,1 +1,1 @@
-gfsim_layer(oracle PUBLIC gfsim_backends PRIVATE nlohmann_json::nlohmann_json)
+gfsim_layer(oracle PUBLIC gfsim_analysis PRIVATE nlohmann_json::nlohmann_json)

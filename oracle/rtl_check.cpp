@@ -72,7 +72,7 @@ std::optional<std::uint64_t> position_of(const Layout& layout, const RtlDivergen
                                          const std::vector<Word>& token,
                                          const std::vector<davinci::Executed>& model_timeline) {
   if (token.empty()) return std::nullopt;
-  if (const Field* index = layout.find("index")) return index->get(token.data());
+  if (const Field* index = layout.find("id")) return index->get(token.data());
   if (layout.find("count") == nullptr) return std::nullopt;
   const auto retired =
       static_cast<std::uint64_t>(std::ranges::count_if(model_timeline, [&](const auto& executed) {
@@ -132,8 +132,7 @@ RtlCheck check_rtl(const FrozenGraph& graph, const std::function<std::unique_ptr
   const Workload workload = [&](const Backend& both, const OnCore& on_core) {
     const std::unique_ptr<TokenSupply> tokens = first ? std::move(first) : open_tokens();
     if (!tokens) return;
-    const auto announce = [&](Machine& machine) { on_core(0, machine); };
-    check.deadlock = run_graph(both, *tokens, {.until = until, .on_machine = announce}).deadlock;
+    check.deadlock = run_graph(both, *tokens, {.on_machine = on_core, .until = until}).deadlock;
   };
   run_in_lockstep(options.model(graph), workload, options, check);
   check.core.reset();

@@ -20,6 +20,8 @@ class Feed {
 
   // From now on the machine does not wait for this feed. Tokens appended later arrive at that time.
   void close() { open_ = false; }
+  // See Machine::reopen.
+  void reopen() { open_ = true; }
   bool is_open() const { return open_; }
   // Whether the next epoch could depend on tokens that have not been appended yet.
   bool starved() const { return backlog.size() < rate_ && open_; }

@@ -59,7 +59,7 @@ struct Description {
   // Instructions whose price is less sure than the others'. Results say how many there were.
   struct Caveat {
     std::string name;  // the summary's member: "flat_priced"
-    std::string what;  // "instructions have a flat price"
+    std::string what;  // what they have: "a flat price"
     std::string why;   // the likely cause, and the mend
     std::vector<std::string> opcodes;
   };
@@ -89,13 +89,15 @@ struct Description {
   std::vector<Caveat> caveats;
   std::vector<WhatIf> what_ifs;
   std::map<std::string, std::string> labels;  // what reports call a gauge or a queue
-  // What `explain` calls the time lost at a gauge, a queue or a block: "ROB full". For a queue, the key may
-  // end in `:full`, `:rate` or `:latency`.
+  // What `explain` calls the time lost at a gauge, a queue or a block: "ROB full". The key may end in
+  // `:full`, `:rate`, `:latency` or `:not_before` to name only that. `{kind}` is that of the token's lane.
   std::map<std::string, std::string> causes;
-  std::vector<std::string> headline_gauges;  // those whose mean is in the summary
+  std::map<std::string, std::string>
+      headline_gauges;  // those whose mean is in the summary, and under what name
 
-  Word clock_mhz = 0;            // 0 if time is only counted in cycles
-  Word peak_macs_per_cycle = 0;  // of the graph, at 16 bits
+  Word clock_mhz = 0;             // 0 if time is only counted in cycles
+  Word peak_bytes_per_cycle = 0;  // of the graph, to and from global memory
+  Word peak_macs_per_cycle = 0;   // of the graph, at 16 bits
 };
 
 }  // namespace gfsim

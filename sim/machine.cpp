@@ -29,8 +29,8 @@ void Machine::watch_level(std::size_t queue, LevelTap& level) {
 
 void Machine::note_waits(std::size_t /*block*/, WaitNotes& /*notes*/) {
   throw Error(
-      "the RTL shows its transfers, and neither why tokens wait nor, unless they have a field called `id`, "
-      "which is which; check it with `gfsim compare --rtl`, and take this report from another back end");
+      "the RTL shows its transfers, but not why tokens wait, nor which is which unless a trace fills their "
+      "field `id`; check it with `gfsim compare --rtl`, and take this report from another back end");
 }
 
 bool Machine::starved() const {

@@ -34,6 +34,8 @@ class Machine {
   virtual std::size_t tokens_in(std::size_t queue) const = 0;
   // What a memory or a table stores.
   virtual std::vector<Word> contents(std::size_t block) const = 0;
+  // Opens a closed feed again. From a tap, that makes the machine ask for input after this epoch.
+  virtual void reopen(std::size_t source) { feed(source).reopen(); }
   // Observers are attached before the first run, and outlive the last.
   virtual void tap(std::size_t queue, Transfer transfer, Tap& tap) = 0;
   // Only C++ providers say why their tokens wait; for other machines this is an Error.
@@ -48,6 +50,9 @@ class Machine {
   }
   void watch_level(std::size_t queue, LevelTap& level);
 
+  // The status of a machine in which nothing is pending.
+  Status resting_status() const;
+
   const Graph& graph() const { return *graph_; }
   Feed& feed(std::size_t source) { return feeds_.at(source); }
   const Feed& feed(std::size_t source) const { return feeds_.at(source); }
@@ -57,8 +62,6 @@ class Machine {
 
  protected:
   bool starved() const;
-  // The status of a machine in which nothing is pending.
-  Status resting_status() const;
 
   FrozenGraph graph_;
   TokenPool tokens_;

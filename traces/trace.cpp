@@ -11,19 +11,20 @@ std::size_t expected_records(std::uint64_t read, double fraction) {
              : 0;
 }
 
+void Trace::add(const Batch& batch, double fraction_read) {
+  std::vector<Record>* block = nullptr;
+  for (const Record& record : batch.records) {
+    if (block == nullptr || block->back().block != record.block) block = &blocks[record.block];
+    block->push_back(record);
+  }
+  if (storage.empty() && block != nullptr && blocks.size() == 1)
+    block->reserve(expected_records(block->size(), fraction_read));
+  if (storage.empty() || storage.back() != batch.storage) storage.push_back(batch.storage);
+}
+
 Trace load_trace(Reader& reader) {
   Trace trace{.name = reader.name()};
-  for (Batch batch; reader.next(batch);) {
-    std::vector<Record>* block = nullptr;
-    for (const Record& record : batch.records) {
-      if (block == nullptr || block->back().block != record.block) block = &trace.blocks[record.block];
-      block->push_back(record);
-    }
-    if (trace.storage.empty() && block != nullptr && trace.blocks.size() == 1)
-      block->reserve(expected_records(block->size(), reader.fraction_read()));
-    if (trace.storage.empty() || trace.storage.back() != batch.storage)
-      trace.storage.push_back(batch.storage);
-  }
+  for (Batch batch; reader.next(batch);) trace.add(batch, reader.fraction_read());
   trace.notes = reader.notes();
   return trace;
 }

@@ -11,6 +11,9 @@
 namespace gfsim::pto {
 
 struct Trace {
+  // Keeps the next records, with which that fraction of the file has been read.
+  void add(const Batch& batch, double fraction_read);
+
   std::string name;
   std::map<std::uint32_t, std::vector<Record>> blocks;  // each in program order
   std::vector<std::string> notes;

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 
+#include "backends/run/results_of_run.h"
+#include "backends/run/tracker.h"
 #include "blocks/observe/observe.h"
+#include "support/cancellation.h"
 
 namespace gfsim {
 namespace {
@@ -16,6 +19,7 @@ void count_traffic(Machine& machine, Role role, std::vector<TerminalTraffic>& to
                   [&traffic = totals[i]](Time now, const Word*) {
                     if (traffic.tokens++ == 0) traffic.first = now;
                     traffic.last = now;
+                    traffic.ticks += now;
                   });
   }
 }
@@ -59,22 +63,63 @@ std::vector<Terminal> observed_places(const Graph& graph) {
   return places;
 }
 
+// Tells the tracker of the tokens that the supply has appended since the last call.
+class Admissions {
+ public:
+  Admissions(Machine& machine, Tracker& tracker, const Outline& outline, Recorder* recorder)
+      : machine_(machine),
+        tracker_(tracker),
+        outline_(outline),
+        recorder_(recorder),
+        counts_(outline.sources.size()) {}
+
+  void replenish(TokenSupply& tokens) {
+    if (!tracker_.follows_tokens()) return tokens.replenish(machine_);
+    known_.clear();
+    for (const std::size_t source : outline_.sources) known_.push_back(machine_.feed(source).backlog.size());
+    tokens.replenish(machine_);
+    for (std::uint32_t source = 0; source < known_.size(); ++source) {
+      const Graph& graph = machine_.graph();
+      const TokenList& backlog = machine_.feed(outline_.sources[source]).backlog;
+      if (backlog.size() == known_[source]) continue;
+      const Layout& layout = BlockView(graph, graph.blocks[outline_.sources[source]]).layout("out");
+      const Token* token = nullptr;
+      for (std::size_t i = 0; i < backlog.size(); ++i) {
+        token = i == 0 ? backlog.front() : token->next;
+        if (i < known_[source]) continue;
+        const std::uint32_t number = counts_[source]++;
+        tracker_.admit(source, token->words(), source, {number, number});
+        if (recorder_ != nullptr) recorder_->offered(source, layout, token->words());
+      }
+    }
+  }
+
+ private:
+  Machine& machine_;
+  Tracker& tracker_;
+  const Outline& outline_;
+  Recorder* recorder_;
+  std::vector<std::uint32_t> counts_;
+  std::vector<std::size_t> known_;
+};
+
 }  // namespace
 
-GraphResult run_graph(const Backend& backend, TokenSupply& tokens, const GraphRunOptions& options) {
-  GraphResult result{.graph = backend.graph, .backend = backend.info};
+RunResult run_graph(const Backend& backend, TokenSupply& tokens, const RunOptions& options) {
+  RunResult result = start_result(backend, false, options);
   const std::unique_ptr<Machine> machine = backend.instantiate();
   count_traffic(*machine, Role::source, result.sources);
   count_traffic(*machine, Role::sink, result.sinks);
   TokenCollector taken(*machine, terminals(*backend.graph, Role::sink), options.on_token);
   TokenCollector observed(*machine, observed_places(*backend.graph), options.on_observed);
-  std::optional<OccupancyMeters> meters;
-  if (options.meter_everything) meters.emplace(*machine);
-  if (options.on_machine) options.on_machine(*machine);
+  Tracker tracker(*machine, 0, result, options);
+  Admissions admissions(*machine, tracker, *result.outline, options.recorder);
 
   do {
-    tokens.replenish(*machine);
+    throw_if_cancelled();
+    admissions.replenish(tokens);
     result.status = machine->run(options.until);
+    tracker.report();
     if (!options.on_progress) continue;
     std::uint64_t offered = 0;
     for (const TerminalTraffic& source : result.sources) offered += source.tokens;
@@ -83,8 +128,8 @@ GraphResult run_graph(const Backend& backend, TokenSupply& tokens, const GraphRu
 
   taken.flush();
   observed.flush();
-  result.cycles = result.status == Status::paused ? options.until : machine->active_until();
-  result.occupancy = meters ? meters->read(result.cycles) : gauge_means(*machine, result.cycles);
+  result.cycles = result.status == Status::paused ? options.until : tracker.cycles();
+  result.occupancy = tracker.finish(result.cycles, result.totals);
   if (result.status == Status::deadlocked) result.deadlock = diagnose(*machine);
   return result;
 }

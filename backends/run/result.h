@@ -45,7 +45,7 @@ struct InstructionEvent {
   std::uint64_t sequence = 0;
   pto::Opcode opcode{};
   Time cycle = 0;
-  std::uint64_t line = 0;  // in the trace or the program; 0 if it was not kept
+  std::uint64_t line = 0;  // in the trace or the program; 0 if it is not known
   bool operator==(const InstructionEvent&) const = default;
 };
 
@@ -70,6 +70,7 @@ struct TerminalTraffic {
   std::string path;
   std::uint64_t tokens = 0;
   Time first = 0, last = 0;  // the ticks of the first and last of them
+  Area ticks = 0;            // of them all, summed
   bool operator==(const TerminalTraffic&) const = default;
 };
 

@@ -7,7 +7,7 @@
 
 namespace gfsim {
 
-class Tracker;
+class Recorder;
 
 using TokenCallback = std::function<void(const Terminal& place, Time time, const Word* token)>;
 
@@ -22,8 +22,9 @@ struct RunOptions {
   std::vector<Description::Total> totals = {};  // beside those of the graph
   // Called before a machine's first epoch, to attach observers. A chip, or a graph on tokens, is block 0.
   std::function<void(std::uint32_t block, Machine& machine)> on_machine = {};
-  // If it is set, machines note why their tokens wait, and this is called when each has ended.
-  std::function<void(std::uint32_t block, Tracker& tracker)> on_recorded = {};
+  // The same for the RTL, in a recorded run on that back end; `on_machine` then sees the model beside it.
+  std::function<void(std::uint32_t block, Machine& machine)> on_rtl_machine = {};
+  Recorder* recorder = nullptr;  // if there is one, machines note why their tokens wait
   // Called now and then, with the records or tokens so far. The fraction is 0 if it is unknown.
   std::function<void(std::uint64_t done, double fraction)> on_progress = {};
 

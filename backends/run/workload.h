@@ -2,13 +2,9 @@
 #pragma once
 
 #include "backends/graph/tokens.h"
-#include "traces/trace.h"
+#include "traces/feed/program.h"
 
 namespace gfsim {
-
-namespace pto {
-struct Program;
-}
 
 struct Workload {
   // Reads a trace once, and keeps what these graphs need of it. It then serves any graph that has the feed
@@ -19,6 +15,10 @@ struct Workload {
   static Workload of_token_file(const std::string& path);
 
   bool is_trace() const { return !tokens; }
+  // The program that serves a graph, which is decoded if there is none. `prepare_for` keeps it, and makes it
+  // serve a what-if that looks twice as far back.
+  std::shared_ptr<const pto::Program> program_for(const Graph& graph, std::uint32_t reach = 1) const;
+  void prepare_for(const Graph& graph);
 
   std::string name;  // for messages
   // The records, if they were kept. Any graph can run them, but each run decodes them unless one of

@@ -173,14 +173,11 @@ void EventLog::end_turn() {
 }
 
 // The token's event in this tick. It is settled if the token was not ready any earlier.
-inline EventId EventLog::event_now(Token* token, Time latency, Wait arrival) {
-  const Event& last = events_[token->event];
-  if (last.time < now_) {
-    const Time waited = now_ - last.time - latency;
-    token->event =
-        add({now_, last.token, token->event, waited == 0 ? arrival : wait_at(Wait::Kind::turn, block_),
-             static_cast<std::uint32_t>(std::min<Time>(waited, UINT32_MAX)), waited != 0});
-    if (waited != 0) open_.push_back({token->event, 0, {}, Claim::none});
+inline EventId EventLog::event_now(Token* token) {
+  if (const Event& last = events_[token->event]; last.time < now_) {
+    const auto waited = static_cast<std::uint32_t>(std::min<Time>(now_ - last.time, UINT32_MAX));
+    token->event = add({now_, last.token, token->event, wait_at(Wait::Kind::turn, block_), waited, true});
+    open_.push_back({token->event, 0, {}, Claim::none});
   }
   touched_.push_back(token->event);
   return token->event;
@@ -220,7 +217,7 @@ inline void EventLog::offer_order(EventId event, QueueEnd& end) {
 
 void EventLog::pop(QueueHistory& queue, Time now, Token* token) {
   begin_turn(queue.consumer, now);
-  const EventId event = event_now(token, queue.latency, wait_at(Wait::Kind::queue_latency, queue.pops.queue));
+  const EventId event = event_now(token);
   offer_order(event, queue.pops);
   queue.freed_by[queue.next_pop] = event;
   if (++queue.next_pop == queue.freed_by.size()) queue.next_pop = 0;
@@ -246,6 +243,9 @@ void EventLog::push(QueueHistory& queue, Time now, Token* token) {
   }
   offer_order(event, queue.pushes);
   if (++queue.next_push == queue.freed_by.size()) queue.next_push = 0;
+  if (queue.latency > 0)
+    token->event = add({now + queue.latency, events_[event].token, event,
+                        wait_at(Wait::Kind::queue_latency, queue.pushes.queue)});
 }
 
 // A block changes a gauge just after the transfers of the tokens that enter or leave it.

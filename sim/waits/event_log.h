@@ -59,8 +59,8 @@ class EventLog {
   void introduce(const Word* appended, Word id, EventId after = 0);
   // For a tap that was attached after the log: the id of the token that it sees.
   Word id_of(const Word* token) const { return events_[Token::of(token)->event].token; }
-  // Keeps that token's latest event as `marked`.
-  void mark(const Word* token) { marked_ = Token::of(token)->event; }
+  // Keeps the event of that transfer as `marked`.
+  void mark() { marked_ = last_transfer_; }
   EventId marked() const { return marked_; }
 
   // Between runs: forgets the events that no path can reach any more, if there are many.
@@ -88,7 +88,7 @@ class EventLog {
   void begin_turn(std::size_t block, Time now);
   void end_turn();
   EventId add(const Event& event);
-  EventId event_now(Token* token, Time latency = 0, Wait arrival = {});
+  EventId event_now(Token* token);
   void offer(EventId event, EventId cause, Wait wait, Claim claim);
   void offer_order(EventId event, QueueEnd& end);
   void pop(QueueHistory& queue, Time now, Token* token);

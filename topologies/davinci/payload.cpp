@@ -32,7 +32,7 @@ PtoInst::PtoInst(const Config& config)
       reads(add("reads", tag_bits(config[Key::tile_tags]), pto::max_inputs)),
       writes(add("writes", tag_bits(config[Key::tile_tags]), pto::max_outputs)),
       after(add("after", 1, config[Key::rob_entries])),
-      index(add("index", index_bits)),
+      index(add("id", index_bits)),
       last_key_(static_cast<std::uint32_t>(config[Key::tile_tags])) {}
 
 const std::uint32_t* PtoInst::pack(const Instruction& instruction, const std::uint32_t* operands,

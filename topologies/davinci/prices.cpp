@@ -107,7 +107,8 @@ struct Pricing {
 
   V key(Key which) const {
     if constexpr (std::is_same_v<V, Var>) {
-      return Var::constant(std::string(spec_of(which).name), config[which]);
+      const KeySpec& spec = spec_of(which);
+      return Var::constant(std::string(spec.name), config[which], spec.min, spec.max);
     } else {
       return config[which];
     }

@@ -1,97 +1,11 @@
-// Records decoded into what the core needs. Of a config, only the semantics and the ROB's size matter.
 #pragma once
 
-#include <map>
-#include <string>
-#include <unordered_map>
-
-#include "traces/flow/dataflow.h"
-#include "traces/trace.h"
+#include "traces/feed/program.h"
 
 namespace gfsim::davinci {
 
-inline constexpr unsigned work_bits = 48;
-
-struct Instruction {
-  std::uint64_t sequence = 0, issue_time = 0;
-  // For a matrix instruction, the bytes of A and B, and the multiply-accumulates.
-  // For others, the bytes of the first input, of the first output, and those that the opcode's size names.
-  std::uint64_t first_bytes = 0, second_bytes = 0, work = 0;
-  // Its share of CoreProgram::operands: keys read, keys written, distances to producers that tags miss.
-  std::uint32_t distances = 0;
-  std::uint8_t reads = 0, writes = 0;
-  pto::Opcode opcode{};
-  pto::DType a_type{};
-  pto::PriceClass price_class{};  // the opcode's, but never `either`
-  bool fault = false;
-};
-
-// How often a trace has each opcode, and where it first does.
-struct OpcodeUse {
-  std::uint64_t count = 0, first_line = 0;
-};
-using OpcodeUses = std::array<OpcodeUse, pto::opcodes.size()>;
-
-// What decoding shows about a whole trace.
-struct TraceFacts {
-  std::string name;
-  OpcodeUses opcodes{};
-  pto::Findings findings;
-  std::vector<std::string> notes;  // the reader's and the findings', for the user
-};
-
-struct CoreProgram {
-  std::uint32_t block = 0;
-  std::vector<Instruction> instructions;
-  std::vector<std::uint32_t> operands;
-};
-
-// A whole trace, or consecutive records of one.
-struct Program {
-  pto::Semantics semantics{};
-  std::uint32_t horizon = 0;  // it serves ROBs of up to this size
-  std::vector<CoreProgram> cores;
-  TraceFacts trace;  // set once the whole trace is decoded
-};
-
-// Fills a new instruction with all but its data flow, which is enough to price it.
-void measure(const pto::Record& record, pto::Semantics semantics, const std::string& trace_name,
-             Instruction& instruction);
-
-class Decoder {
- public:
-  Decoder(std::string trace_name, pto::Semantics semantics, std::uint32_t horizon);
-
-  // Appends to `program`. It is the same one in each call, unless `start_over` comes between.
-  void decode(std::span<const pto::Record> records, Program& program);
-  // Empties `program` for the next records, and keeps its memory.
-  void start_over(Program& program);
-  // For the program of a whole trace: puts its cores in the order of their blocks, and gives it the facts.
-  void finish(Program& program, std::vector<std::string> reader_notes) const;
-  TraceFacts facts(std::vector<std::string> reader_notes) const;
-
- private:
-  struct Core {
-    pto::DataFlow flow;
-    std::uint64_t round = 0;
-    std::size_t position = 0;  // in that round's program
-  };
-  Core& core_in(Program& program, std::uint32_t block);
-
-  std::string trace_name_;
-  pto::Semantics semantics_;
-  std::uint32_t horizon_;
-  std::unordered_map<std::uint32_t, Core> cores_;
-  std::vector<CoreProgram> spare_;
-  std::uint64_t round_ = 1;
-  OpcodeUses opcodes_{};
-};
-
-// Cores are in the order of their blocks, and instructions in that of the trace's records.
-Program decode(const pto::Trace& trace, pto::Semantics semantics, std::uint32_t horizon);
-// These decode while they read, on two threads.
-Program decode(pto::Reader& reader, pto::Semantics semantics, std::uint32_t horizon);
-using Programs = std::map<pto::Semantics, Program>;
-Programs decode_under(std::span<const pto::Semantics> semantics, pto::Reader& reader, std::uint32_t horizon);
+using pto::CoreProgram, pto::decode, pto::decode_under, pto::Decoder, pto::Instruction, pto::measure;
+using pto::OpcodeUse, pto::Program, pto::Programs, pto::work_bits;
+using TraceFacts = pto::TraceOverview;
 
 }  // namespace gfsim::davinci

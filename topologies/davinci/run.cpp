@@ -108,7 +108,7 @@ RunResult run(const Config& config, pto::Reader& reader, const RunOptions& optio
                 .stages = {decode, simulate, tell_listeners},
                 .prepare = [&] { chip.emplace(config, keeping); },
                 .looks_short = reader.fraction_read() == 1});
-  RunResult result = chip->finish(decoder.facts(reader.notes()));
+  RunResult result = chip->finish(decoder.overview(reader.notes()));
   latest.pass_on(options.listeners);
   return result;
 }

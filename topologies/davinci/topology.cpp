@@ -2,6 +2,7 @@
 
 #include "blocks/schedule/schedule.h"
 #include "blocks/sink/sink.h"
+#include "topologies/davinci/description.h"
 #include "topologies/davinci/prices.h"
 
 namespace gfsim::davinci {
@@ -62,6 +63,7 @@ void build_core(const System& system, const Config& config) {
             .via({.depth = issued.size(), .rate = issued.size(), .refill = true})
             .named("completed");
       }));
+  describe_core(system, config);
 }
 
 FrozenGraph elaborate(const Config& config) {

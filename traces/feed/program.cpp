@@ -1,4 +1,4 @@
-#include "topologies/davinci/program.h"
+#include "traces/feed/program.h"
 
 #include <fmt/format.h>
 
@@ -8,54 +8,50 @@
 #include "support/error.h"
 #include "traces/flow/product.h"
 
-namespace gfsim::davinci {
+namespace gfsim::pto {
 namespace {
 
-using pto::Opcode;
-using pto::Semantics;
-using pto::Tiles;
-
-std::uint64_t bytes_of(const pto::Tile* tile, Semantics semantics) {
+std::uint64_t bytes_of(const Tile* tile, Semantics semantics) {
   return tile != nullptr ? tile->bytes(semantics) : 0;
 }
 
 // False if the multiply-accumulates overflow.
 bool measure_matrices(Tiles inputs, Semantics semantics, Instruction& instruction) {
-  const pto::Product product = pto::product_of(instruction.opcode, inputs, semantics);
-  instruction.price_class = product.accumulates ? pto::PriceClass::accumulate : pto::PriceClass::product;
+  const Product product = product_of(instruction.opcode, inputs, semantics);
+  instruction.price_class = product.accumulates ? PriceClass::accumulate : PriceClass::product;
   instruction.first_bytes = bytes_of(product.a, semantics);
   instruction.second_bytes = bytes_of(product.b, semantics);
   if (product.a != nullptr) instruction.a_type = product.a->dtype;
-  if (instruction.a_type == pto::DType::unknown && semantics == Semantics::standard)
-    instruction.a_type = pto::DType::float8;
+  if (instruction.a_type == DType::unknown && semantics == Semantics::standard)
+    instruction.a_type = DType::float8;
   instruction.work = product.multiply_accumulates().value_or(~std::uint64_t{0});
   return instruction.work >> work_bits == 0;
 }
 
-void measure_tiles(const pto::SortedTiles& tiles, Semantics semantics, Instruction& instruction) {
+void measure_tiles(const SortedTiles& tiles, Semantics semantics, Instruction& instruction) {
   const std::uint64_t first_input = tiles.inputs.empty() ? 0 : tiles.inputs[0]->bytes(semantics);
   instruction.first_bytes = first_input;
   instruction.second_bytes = tiles.outputs.empty() ? 0 : tiles.outputs[0]->bytes(semantics);
   if (instruction.opcode == Opcode::TLOAD && tiles.inputs.empty() && semantics == Semantics::standard)
     instruction.first_bytes = instruction.second_bytes;
   std::uint64_t& work = instruction.work;
-  switch (pto::info_of(instruction.opcode).size) {
-    case pto::SizeRule::zero:
+  switch (info_of(instruction.opcode).size) {
+    case SizeRule::zero:
       break;
-    case pto::SizeRule::in:
+    case SizeRule::in:
       work = first_input;
       break;
-    case pto::SizeRule::out:
-      for (const pto::Tile* tile : tiles.outputs) work += tile->bytes(semantics);
+    case SizeRule::out:
+      for (const Tile* tile : tiles.outputs) work += tile->bytes(semantics);
       break;
-    case pto::SizeRule::max:
+    case SizeRule::max:
       work = std::max(first_input, instruction.second_bytes);
       for (const Tiles side : {tiles.inputs, tiles.outputs})
         for (std::size_t i = 1; i < side.size(); ++i) work = std::max(work, side[i]->bytes(semantics));
   }
 }
 
-void append_flow(const pto::Flow& flow, Instruction& instruction, std::vector<std::uint32_t>& operands) {
+void append_flow(const Flow& flow, Instruction& instruction, std::vector<std::uint32_t>& operands) {
   instruction.reads = flow.reads;
   instruction.writes = flow.writes;
   instruction.distances = static_cast<std::uint32_t>(flow.other_producers.size());
@@ -64,7 +60,7 @@ void append_flow(const pto::Flow& flow, Instruction& instruction, std::vector<st
   for (const std::uint32_t distance : flow.other_producers) operands.push_back(distance);
 }
 
-[[noreturn, gnu::noinline]] void refuse_product(const std::string& trace_name, const pto::Record& record) {
+[[noreturn, gnu::noinline]] void refuse_product(const std::string& trace_name, const Record& record) {
   throw Error(trace_name, record.line,
               fmt::format("input_tiles: the price overflows: a product of these shapes takes 2^{} or more "
                           "multiply-accumulates",
@@ -73,18 +69,18 @@ void append_flow(const pto::Flow& flow, Instruction& instruction, std::vector<st
 
 }  // namespace
 
-void measure(const pto::Record& record, Semantics semantics, const std::string& trace_name,
+void measure(const Record& record, Semantics semantics, const std::string& trace_name,
              Instruction& instruction) {
-  const pto::Operation& operation = *record.operation;
+  const Operation& operation = *record.operation;
   instruction.sequence = record.sequence;
   instruction.issue_time = record.annotations != nullptr ? record.annotations->issue_time : 0;
   instruction.opcode = operation.opcode;
   instruction.fault = operation.fault;
-  const pto::OpcodeInfo& info = pto::info_of(operation.opcode);
+  const OpcodeInfo& info = info_of(operation.opcode);
   instruction.price_class = info.price_class;
-  if (info.engine == pto::EngineKind::scalar) return;
-  const pto::SortedTiles tiles(operation, semantics);
-  if (info.engine != pto::EngineKind::cube)
+  if (info.engine == EngineKind::scalar) return;
+  const SortedTiles tiles(operation, semantics);
+  if (info.engine != EngineKind::cube)
     measure_tiles(tiles, semantics, instruction);
   else if (!measure_matrices(tiles.inputs, semantics, instruction))
     refuse_product(trace_name, record);
@@ -96,7 +92,7 @@ Decoder::Decoder(std::string trace_name, Semantics semantics, std::uint32_t hori
 [[gnu::noinline]] Decoder::Core& Decoder::core_in(Program& program, std::uint32_t block) {
   auto found = cores_.find(block);
   if (found == cores_.end())
-    found = cores_.emplace(block, Core{pto::DataFlow(semantics_, horizon_, trace_name_)}).first;
+    found = cores_.emplace(block, Core{DataFlow(semantics_, horizon_, trace_name_)}).first;
   Core& core = found->second;
   if (std::exchange(core.round, round_) != round_) {
     core.position = program.cores.size();
@@ -107,7 +103,7 @@ Decoder::Decoder(std::string trace_name, Semantics semantics, std::uint32_t hori
   return core;
 }
 
-[[gnu::flatten]] void Decoder::decode(std::span<const pto::Record> records, Program& program) {
+[[gnu::flatten]] void Decoder::decode(std::span<const Record> records, Program& program) {
   program.semantics = semantics_;
   program.horizon = horizon_;
   for (auto record = records.begin(); record != records.end();) {
@@ -121,6 +117,7 @@ Decoder::Decoder(std::string trace_name, Semantics semantics, std::uint32_t hori
       measure(*record, semantics_, trace_name_, instruction);
       OpcodeUse& use = opcodes_[static_cast<std::size_t>(instruction.opcode)];
       if (use.count++ == 0 || record->line < use.first_line) use.first_line = record->line;
+      use.work += static_cast<double>(static_cast<std::int64_t>(instruction.work));
       append_flow(core.flow.next(*record), instruction, code.operands);
     }
   }
@@ -140,14 +137,14 @@ void Decoder::start_over(Program& program) {
 
 void Decoder::finish(Program& program, std::vector<std::string> reader_notes) const {
   std::ranges::sort(program.cores, {}, &CoreProgram::block);
-  program.trace = facts(std::move(reader_notes));
+  program.trace = overview(std::move(reader_notes));
 }
 
-TraceFacts Decoder::facts(std::vector<std::string> reader_notes) const {
-  TraceFacts facts{.name = trace_name_, .opcodes = opcodes_, .notes = std::move(reader_notes)};
-  for (const auto& [block, core] : cores_) facts.findings += core.flow.findings();
-  for (std::string& note : facts.findings.notes(trace_name_)) facts.notes.push_back(std::move(note));
-  return facts;
+TraceOverview Decoder::overview(std::vector<std::string> reader_notes) const {
+  TraceOverview overview{.name = trace_name_, .opcodes = opcodes_, .notes = std::move(reader_notes)};
+  for (const auto& [block, core] : cores_) overview.findings += core.flow.findings();
+  for (std::string& note : overview.findings.notes(trace_name_)) overview.notes.push_back(std::move(note));
+  return overview;
 }
 
-}  // namespace gfsim::davinci
+}  // namespace gfsim::pto

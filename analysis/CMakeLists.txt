@@ -1,0 +1,1 @@
+gfsim_layer(analysis PUBLIC gfsim_backends)

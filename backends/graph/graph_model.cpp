@@ -1,0 +1,24 @@
+#include "backends/graph/graph_model.h"
+
+#include "sim/resize.h"
+
+namespace gfsim {
+
+ModelPtr graph_model(FrozenGraph graph) {
+  Model model{graph->name};
+  for (GraphKey& key : keys_of(*graph)) {
+    model.keys.push_back({std::move(key.name),
+                          key.choices.empty() ? KeySpec::Type::number : KeySpec::Type::choice, key.value,
+                          key.range.min, key.range.max, std::move(key.choices), std::move(key.help)});
+  }
+  model.elaborate = [graph = std::move(graph)](const Config& config) {
+    ByName<Word> changes;
+    for (const KeySpec& key : config.model().keys) {
+      if (config.given(key.name) && config[key.name] != key.initial) changes[key.name] = config[key.name];
+    }
+    return changes.empty() ? graph : resized(*graph, changes);
+  };
+  return std::make_shared<const Model>(std::move(model));
+}
+
+}  // namespace gfsim

@@ -1,0 +1,105 @@
+#include "backends/run/shared_cores.h"
+
+#include "backends/run/core_feed.h"
+#include "backends/run/results_of_run.h"
+#include "support/cancellation.h"
+
+namespace gfsim {
+namespace {
+
+class SharedCores {
+ public:
+  SharedCores(const Backend& backend, const pto::Program& program, const RunOptions& options)
+      : program_(program),
+        result_(start_result(backend, true, options)),
+        machine_(backend.instantiate()),
+        tracker_(*machine_, 0, result_, options) {
+    const std::vector<std::size_t>& sources = result_.outline->sources;
+    for (const Description::Core& core : result_.graph->description.cores) {
+      const std::size_t source = seats_.size();
+      packers_.emplace_back(*result_.graph, sources.at(source), program.trace.name);
+      seats_.push_back({core.name, CoreFeed(*machine_, tracker_, packers_.back(), *result_.outline, source)});
+    }
+    for (std::size_t other = seats_.size(); other < sources.size(); ++other)
+      machine_->feed(sources[other]).close();
+    tracker_.on_drained = [this](std::size_t source, Time) {
+      if (source >= seats_.size() || !seats_[source].feed.is_empty()) return;
+      seats_[source].is_free = true;
+      machine_->reopen(result_.outline->sources[source]);
+    };
+  }
+
+  RunResult run() {
+    Status status = Status::needs_input;
+    while (status == Status::needs_input) {
+      throw_if_cancelled();
+      for (std::size_t source = 0; source < seats_.size(); ++source) serve(source);
+      status = machine_->run();
+      tracker_.report();
+    }
+    if (status == Status::finished && next_ < program_.cores.size())
+      throw Error("the graph drops some of a block's tokens before its last stage, so no core is ever free");
+    if (status == Status::deadlocked) result_.deadlock = diagnose(*machine_);
+    for (std::size_t source = 0; source < seats_.size(); ++source) release(source);
+    for (; next_ < program_.cores.size(); ++next_)
+      result_.cores.push_back({program_.cores[next_].block, program_.cores[next_].instructions.size()});
+    result_.cycles = result_.deadlock ? result_.deadlock->time : tracker_.cycles();
+    result_.occupancy = tracker_.finish(result_.cycles, result_.totals);
+    add_overview(result_, program_.trace);
+    sum_up_cores(result_);
+    return std::move(result_);
+  }
+
+ private:
+  struct Seat {
+    std::string name;
+    CoreFeed feed;
+    bool is_free = true;
+    std::optional<CoreResult> running = {};
+    std::uint64_t retired_before = 0;
+  };
+
+  void serve(std::size_t source) {
+    Seat& seat = seats_[source];
+    if (std::exchange(seat.is_free, false)) {
+      release(source);
+      if (next_ < program_.cores.size()) {
+        const pto::CoreProgram& code = program_.cores[next_++];
+        seat.running = {.block = code.block,
+                        .records = code.instructions.size(),
+                        .core = seat.name,
+                        .begin = tracker_.retired_until(source)};
+        seat.retired_before = tracker_.retired(source);
+        seat.feed.queue(code);
+      }
+    }
+    seat.feed.top_up();
+    if (seat.feed.is_empty()) seat.feed.close();
+  }
+
+  void release(std::size_t source) {
+    Seat& seat = seats_[source];
+    if (!seat.running) return;
+    CoreResult& core = result_.cores.emplace_back(*std::exchange(seat.running, std::nullopt));
+    core.deadlock = result_.deadlock;
+    core.cycles = core.deadlock ? core.deadlock->time : tracker_.retired_until(source);
+    seat.feed.conclude(core, seat.retired_before);
+  }
+
+  const pto::Program& program_;
+  RunResult result_;
+  std::unique_ptr<Machine> machine_;
+  Tracker tracker_;
+  std::deque<pto::Packer> packers_;
+  std::vector<Seat> seats_;
+  std::size_t next_ = 0;  // among the program's cores
+};
+
+}  // namespace
+
+RunResult run_on_shared_cores(const Backend& backend, const pto::Program& program,
+                              const RunOptions& options) {
+  return SharedCores(backend, program, options).run();
+}
+
+}  // namespace gfsim

@@ -1,0 +1,53 @@
+#include "cli/machine_options.h"
+
+#include "backends/graph/file.h"
+#include "backends/graph/graph_model.h"
+#include "support/output.h"
+#include "support/resources.h"
+#include "topologies/davinci/model.h"
+
+namespace gfsim::cli {
+
+std::vector<ModelPtr>& models() {
+  static std::vector<ModelPtr> all{davinci::model()};
+  return all;
+}
+
+Options MachineOptions::options() {
+  return {{"--config", &config, "FILE",
+           "A TOML config, or the bare name of a shipped one. Without it, the defaults"},
+          {"--graph", &graph, "FILE",
+           "A frozen graph, in place of a config. Its keys are its constants and sizes"},
+          {"--set", &assignments, "KEY=VALUE", "Override a key, such as rob.entries=128; may be repeated"}};
+}
+
+std::string MachineOptions::path() const {
+  return config.empty() ? graph : local_or_shipped(config, "configs");
+}
+
+Config MachineOptions::load() const {
+  if (!config.empty() && !graph.empty()) throw Error("give --config or --graph, not both");
+  Config loaded = !graph.empty()   ? Config(graph_model(load_graph(graph)))
+                  : config.empty() ? Config(models().front())
+                                   : Config::load(path(), models());
+  apply(loaded, assignments);
+  for (const std::string& message : loaded.notes()) note(message);
+  return loaded;
+}
+
+std::string MachineOptions::heading() const {
+  if (!graph.empty()) return "graph: " + graph + "\n";
+  return "config: " + (config.empty() ? "the defaults" : path()) + "\n";
+}
+
+void apply(Config& config, const std::vector<std::string>& assignments, std::string_view option) {
+  for (const std::string& assignment : assignments) {
+    try {
+      config.set(assignment);
+    } catch (const Error& error) {
+      throw Error(std::string(option) + ": " + error.what());
+    }
+  }
+}
+
+}  // namespace gfsim::cli

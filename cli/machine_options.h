@@ -1,0 +1,29 @@
+// The options that choose a machine, the same in every command.
+#pragma once
+
+#include "cli/command.h"
+#include "sim/config.h"
+
+namespace gfsim::cli {
+
+// The models that `[model] topology` picks among. The first is the default.
+std::vector<ModelPtr>& models();
+
+struct MachineOptions {
+  // `--config`, `--graph` and `--set`.
+  Options options();
+  // The file that `--config` or `--graph` names, local or shipped; empty for the defaults.
+  std::string path() const;
+  // Applies `--set`, and tells the user of changes that have no effect.
+  Config load() const;
+  // "config: <path>\n"
+  std::string heading() const;
+
+  std::string config, graph;
+  std::vector<std::string> assignments;
+};
+
+// Applies what `option` gave.
+void apply(Config& config, const std::vector<std::string>& assignments, std::string_view option = "--set");
+
+}  // namespace gfsim::cli
