@@ -72,8 +72,7 @@ std::vector<SpecTable> tables_of(const BlockSpec& spec) {
 }
 
 std::string origin_text(const BlockSpec& spec) {
-  return fmt::format("Version {0}, declared in `blocks/{1}/{1}.h`.{2}", spec.version, spec.kind,
-                     spec.parts.empty() ? "" : " It is built from " + quoted_names(spec.parts) + ".");
+  return fmt::format("Version {0}, declared in `blocks/{1}/{1}.h`.", spec.version, spec.kind);
 }
 
 std::string indented_prose(std::string_view text, std::size_t indent) {
@@ -134,9 +133,10 @@ nlohmann::ordered_json block_json(const BlockSpec& spec) {
                       {"capacity", or_null(gauge.capacity)},
                       {"help", gauge.help}});
   }
-  return {{"name", spec.kind},     {"version", spec.version}, {"summary", spec.summary},
-          {"timing", spec.timing}, {"ports", ports},          {"parameters", params},
-          {"gauges", gauges},      {"parts", spec.parts},     {"format_version", blocks_format_version}};
+  return {{"name", spec.kind},       {"version", spec.version},
+          {"summary", spec.summary}, {"timing", spec.timing},
+          {"ports", ports},          {"parameters", params},
+          {"gauges", gauges},        {"format_version", blocks_format_version}};
 }
 
 }  // namespace

@@ -25,14 +25,14 @@ BlockBuilder::BlockBuilder(const System& system, std::shared_ptr<BlockNode> node
 BlockBuilder& BlockBuilder::input(std::string_view group, const Wire& wire) {
   if (wire.draft_ != call_->system.draft_)
     throw Error(path() + ": its input belongs to another System; build both in one");
-  adopt(group, wire);
+  attach(group, wire);
   return *this;
 }
 
 BlockBuilder& BlockBuilder::set(std::string_view param, ParamValue value) {
   BlockNode& node = *call_->node;
   const auto spec = std::ranges::find(node.spec->params, param, &ParamSpec::name);
-  if (spec != node.spec->params.end() && spec->kind == ParamKind::constant && node.spec->parts.empty()) {
+  if (spec != node.spec->params.end() && spec->kind == ParamKind::constant) {
     call_->draft().graph.constants[node.path + "." + std::string(param)] = std::get<std::uint64_t>(value);
   } else {
     node.params[std::string(param)] = std::move(value);
@@ -155,7 +155,7 @@ Wire BlockBuilder::output(std::string_view group, const Layout& layout, std::uin
   Wire wire(system().draft_,
             call_->draft().add_queue(name, layout, system().scope_, rate, system().period()));
   call_->draft().queues.back().has_producer = true;
-  adopt(group, wire);
+  attach(group, wire);
   return wire;
 }
 
@@ -163,16 +163,7 @@ void BlockBuilder::outputs_like_input(std::string_view group, std::size_t count)
   for (std::size_t i = 0; i < count; ++i) output(group, first().layout(), rate(first().shape().rate));
 }
 
-void BlockBuilder::hand(std::string_view param, BlockBuilder& part, std::string_view part_param) const {
-  const BlockNode& node = *call_->node;
-  if (part_param.empty()) part_param = param;
-  if (const auto value = node.params.find(param); value != node.params.end())
-    part.set(part_param, value->second);
-  if (const auto key = node.config_keys.find(param); key != node.config_keys.end())
-    part.set_config_key(part_param, key->second);
-}
-
-void BlockBuilder::adopt(std::string_view group, const Wire& wire) {
+void BlockBuilder::attach(std::string_view group, const Wire& wire) {
   call_->node->ports[std::string(group)].push_back(wire.queue_);
   call_->wires[std::string(group)].push_back(wire);
 }

@@ -27,7 +27,6 @@ class Binder {
 
   void bind() {
     const BlockSpec& spec = *node_.spec;
-    view_.require(spec.parts.empty(), "a composite is built from its parts, and is never a block of a graph");
     node_.binding.clear();
     check_range("its clock period", node_.period, 1, max_clock_period);
     refuse_unknown_names(view_);

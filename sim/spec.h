@@ -78,7 +78,6 @@ struct BlockSpec {
   std::vector<GaugeSpec> gauges;
   // For deadlocks: what it waits for when it is stuck with room to push, and the parameter to raise.
   std::string_view waits_for, relieved_by;
-  std::vector<std::string_view> parts;  // of a composite, which has no providers of its own
   Role role = Role::inner;
   bool is_public = true;
   bool spans_clocks = false;
@@ -87,7 +86,7 @@ struct BlockSpec {
   std::unique_ptr<PrebuiltBlock> (*make_prebuilt)(const Site&) = nullptr;
   // About how many bytes of tables the provider keeps, if they can be large. Tokens are counted apart.
   std::uint64_t (*storage_bytes)(const BlockView&) = nullptr;
-  // Makes a new block's outputs and sets its derived parameters; a composite adds its parts. Without one,
+  // Makes a new block's outputs and sets its derived parameters. Without one,
   // every output carries the payload of `in`, at its rate.
   void (*build)(BlockBuilder&) = nullptr;
   // Derives those again after sizes have changed in a frozen graph.

@@ -72,7 +72,7 @@ BlockBuilder System::add(const BlockSpec& spec, std::string_view name) const {
       name.empty() ? draft_->numbered_if_taken(scope_ + std::string(spec.kind)) : scope_ + std::string(name);
   auto node =
       std::make_shared<BlockNode>(BlockNode{.path = std::move(path), .spec = &spec, .period = period_});
-  if (spec.parts.empty()) draft_->blocks.push_back(node);
+  draft_->blocks.push_back(node);
   return {*this, std::move(node)};
 }
 

@@ -84,10 +84,6 @@ class BlockBuilder {
   Wire output(std::string_view group, const Layout& layout, std::uint64_t rate);
   // Adds ports that carry the payload of `in`, by default at its rate.
   void outputs_like_input(std::string_view group, std::size_t count);
-  // For a composite: gives one of its parameters to a part, if it was set, and takes a part's output as its
-  // own.
-  void hand(std::string_view param, BlockBuilder& part, std::string_view part_param = "") const;
-  void adopt(std::string_view group, const Wire& wire);
   // An Error that names the block. `mend` says what is wrong and what to do.
   [[noreturn]] void refuse(std::string_view mend) const;
 
@@ -95,6 +91,7 @@ class BlockBuilder {
   friend class System;
   struct Call;
   BlockBuilder(const System& system, std::shared_ptr<BlockNode> node);
+  void attach(std::string_view group, const Wire& wire);
   const ParamSpec& spec_of(std::string_view param) const;
   template <class Value>
   Value value_of(std::string_view param, Value initial) const;

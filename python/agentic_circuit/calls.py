@@ -62,6 +62,8 @@ def _set_param(block: _core.BlockBuilder, param: _core.ParamSpec, name: str, val
         block.set(param.name, value)
     elif param.kind == ParamKind.policy:
         raise KindError(f"{name} is one of {', '.join(map(repr, param.choices))}, and not {value!r}")
+    elif param.max == 2**64 - 1 and isinstance(value, int):  # the bits of a field, which may be signed
+        block.set(param.name, whole(value + 2**64 if value < 0 else value, name))
     else:
         block.set(param.name, whole(value, name))
 
@@ -93,20 +95,22 @@ class Kind:
     def options(self) -> list[tuple[str, str, Any, str]]:
         """Each argument but the main input: its name, annotation, default and help."""
         empty = _Parameter.empty
-        options: list[tuple[str, str, Any, str]] = [
+        ports = [
             (name, "Queues" if port.max > 1 else "Queue", empty if port.min else None, port.help)
             for name, port in self.inputs.items()
             if name != "queue"
         ]
+        options: list[tuple[str, str, Any, str]] = [port for port in ports if port[2] is empty]
         for name, param in self.params.items():
             if param.kind == ParamKind.policy:
                 options.append((name, f"Literal{param.choices}", param.choices[0], param.help))
             else:
                 is_fixed = _ANNOTATIONS[param.kind] == "int" and not set(_SHAPE_HELP) <= set(self.params)
                 options.append((name, _ANNOTATIONS[param.kind], param.initial if is_fixed else None, param.help))
+        options += [port for port in ports if port[2] is None]
         if self.counts_outputs:
             options.append(("outputs", "int", None, "How many"))
-        options += [(f"with_{port.name}", "bool", False, port.help) for port in self.outputs if port.min == 0]
+        options += [(f"with_{port.name}", "bool", False, port.help) for port in self.outputs[1:] if port.min == 0]
         options += [(name, "int", None, _SHAPE_HELP[name]) for name in self.shapes]
         return [*options, ("name", "str", "", "The block's name; by default its kind")]
 
@@ -158,9 +162,9 @@ class Kind:
         parameters = list(own)
         for name, annotation, default, _ in options:
             if name not in declared.parameters:
-                kind = _Parameter.POSITIONAL_OR_KEYWORD
-                if parameters and (parameters[-1].kind != kind or name in (*self.shapes, "name")):
-                    kind = _Parameter.KEYWORD_ONLY
+                # Inputs that must be given go by position too, and so does a block's only parameter.
+                by_position = not self.takes_many and (default is _Parameter.empty or list(self.params) == [name])
+                kind = _Parameter.POSITIONAL_OR_KEYWORD if by_position else _Parameter.KEYWORD_ONLY
                 annotation += " | None" if default is None else ""
                 parameters.append(_Parameter(name, kind, default=default, annotation=annotation))
         returns = declared.return_annotation if form.__doc__ else self.result_annotation()

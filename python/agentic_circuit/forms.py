@@ -76,6 +76,14 @@ def engine(*queues: Queues, **given: Any) -> Queue:
     return _add("engine", queue=inputs, **_with_cost(given))
 
 
+def reorder(queue: Queue, *, width: int | None = None, **given: Any) -> Any:
+    """With `by`, it gives the queue of ordered tokens, and `width` is 1 by default.
+
+    With `done` in its place, it gives an object with `allocated`, `retired` and the outputs that were asked for.
+    """
+    return _add("reorder", queue=queue, width=1 if width is None and "by" in given else width, **given)
+
+
 def schedule(queue: Queue, **given: Any) -> Queue:
     """`cost` is by default the field called `cycles`."""
     return _add("schedule", queue=queue, **_with_cost(given))
@@ -86,5 +94,5 @@ def _with_cost(given: dict[str, Any]) -> dict[str, Any]:
 
 
 FORMS: dict[str, Callable[..., Any]] = {
-    form.__name__: form for form in (source, adapt, observe, compute, merge, issue, engine, schedule)
+    form.__name__: form for form in (source, adapt, observe, compute, merge, issue, engine, reorder, schedule)
 }

@@ -120,6 +120,4 @@ def memory(word: Any, *, entries: int = 16, **given: Any) -> Memory:
     kind = field_type(word, "a memory's word")
     if kind.count != 1:
         raise KindError("a memory's word is one number, and no array")
-    if isinstance(given.get("init"), int) and given["init"] < 0 and kind.signed:
-        given["init"] %= 2**kind.width
     return Memory(kind, given | {"words": entries})

@@ -25,6 +25,7 @@ void bind_catalog(py::module_& module) {
       .def_readonly("name", &ParamSpec::name)
       .def_readonly("kind", &ParamSpec::kind)
       .def_readonly("min", &ParamSpec::min)
+      .def_readonly("max", &ParamSpec::max)
       .def_readonly("initial", &ParamSpec::initial)
       .def_readonly("choices", &ParamSpec::choices)
       .def_readonly("port", &ParamSpec::port)

@@ -35,7 +35,7 @@ TEST_CASE("a few random topologies move tokens through every block of the catalo
   CHECK(!observed_queues(graph).empty());
   for (const BlockSpec* spec : catalog()) {
     CAPTURE(spec->kind);
-    CHECK(working.contains(spec) == spec->parts.empty());
+    CHECK(working.contains(spec));
   }
 }
 
