@@ -1,4 +1,5 @@
-// What a command declares. Only main.cpp sees the command-line library, whose header is slow to compile.
+// What a command declares. Only command_line.cpp sees the command-line library, whose header is slow to
+// compile.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-#include "cli/model_options.h"
+#include "cli/machine_options.h"
 #include "support/output.h"
 
 namespace gfsim::cli {
@@ -6,15 +6,16 @@ namespace {
 
 class ConfigCommand final : public Command {
  public:
-  Options options() override { return config_.options(); }
+  Options options() override { return machine_.options(); }
 
   Exit run() override {
-    print("# " + config_.heading() + config_.load().to_toml());
+    const Config config = machine_.load();
+    print("# " + machine_.heading() + config.to_toml());
     return Exit::fine;
   }
 
  private:
-  ConfigOptions config_;
+  MachineOptions machine_;
 };
 
 const Registration<ConfigCommand> config_command(

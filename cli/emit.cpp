@@ -1,6 +1,6 @@
 #include "backends/rtl/emit.h"
 
-#include "cli/graph_options.h"
+#include "cli/machine_options.h"
 #include "support/output.h"
 #include "support/text.h"
 
@@ -10,26 +10,23 @@ namespace {
 class EmitVerilogCommand final : public Command {
  public:
   Options options() override {
-    return config_.options() +
-           Options{graph_.option(),
-                   {"-o,--output", &folder_, "DIR", "The folder to write; it is made if need be", true},
+    return machine_.options() +
+           Options{{"-o,--output", &folder_, "DIR", "The folder to write; it is made if need be", true},
                    {"--rtl-dir", &rtl_dir_, "DIR", "Take these modules in place of the shipped ones"},
                    {"--force", &force_, "", "Replace modules in the folder even if they were edited"}};
   }
 
   Exit run() override {
-    const FrozenGraph graph = graph_.load(config_);
+    const FrozenGraph graph = machine_.load().elaborate();
     const rtl::Design design = rtl::generate(*graph, rtl_dir_);
     rtl::emit(*graph, design, folder_, force_);
-    print((graph_.chosen() ? graph_.heading() : config_.heading()) + "wrote " +
-          counted(design.files.size(), "source file") + " to " + folder_ +
+    print(machine_.heading() + "wrote " + counted(design.files.size(), "source file") + " to " + folder_ +
           "; the file list is files.f and the top is " + rtl::Design::top + "\n");
     return Exit::fine;
   }
 
  private:
-  ConfigOptions config_;
-  GraphOption graph_;
+  MachineOptions machine_;
   std::string folder_, rtl_dir_;
   bool force_ = false;
 };

@@ -1,5 +1,6 @@
 #include "backends/graph/file.h"
-#include "cli/graph_options.h"
+#include "backends/graph/graph_model.h"
+#include "cli/machine_options.h"
 #include "sim/graph_json.h"
 #include "support/error.h"
 #include "support/output.h"
@@ -11,9 +12,8 @@ namespace {
 class GraphCommand final : public Command {
  public:
   Options options() override {
-    return config_.options() +
-           Options{graph_.option(),
-                   {"--example", &example_, "NAME", "An example topology, in place of DavinciOO", false,
+    return machine_.options() +
+           Options{{"--example", &example_, "NAME", "An example topology, in place of a config", false,
                     examples::names()},
                    {"--format",
                     &format_,
@@ -26,24 +26,25 @@ class GraphCommand final : public Command {
   }
 
   Exit run() override {
-    const FrozenGraph graph = example_.empty() ? graph_.load(config_) : load_example();
+    const FrozenGraph graph = (example_.empty() ? machine_.load() : load_example()).elaborate();
     const bool dot =
         format_.empty() ? output_.ends_with(".dot") || output_.ends_with(".gv") : format_ == "dot";
-    Outputs outputs({config_.path(), graph_.path});
+    Outputs outputs({machine_.path()});
     outputs.open(output_.empty() ? "-" : output_)->write(dot ? to_dot(*graph) : to_json(*graph) + "\n");
     outputs.commit();
-    if (config_.path() != config_.name) note("used the shipped " + config_.path());
+    if (machine_.path() != machine_.config + machine_.graph) note("used the shipped " + machine_.path());
     return Exit::fine;
   }
 
  private:
-  FrozenGraph load_example() const {
-    if (graph_.chosen() || !config_.name.empty()) throw Error("give one of --example, --config and --graph");
-    return with_constants(*examples::elaborate(example_), config_.assignments);
+  Config load_example() const {
+    if (!machine_.path().empty()) throw Error("give one of --example, --config and --graph");
+    Config config(graph_model(examples::elaborate(example_)));
+    apply(config, machine_.assignments);
+    return config;
   }
 
-  ConfigOptions config_;
-  GraphOption graph_;
+  MachineOptions machine_;
   std::string example_, format_, output_ = "-";
 };
 

@@ -9,7 +9,7 @@ list(REMOVE_ITEM libraries cli)
 set_target_properties(gfsim_cli PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS gfsim_cli)
 list(TRANSFORM libraries PREPEND gfsim_ OUTPUT_VARIABLE targets)
-install(TARGETS gfsim_all ${targets} EXPORT gfsim INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gfsim)
+install(TARGETS gfsim_all gfsim_commands gfsim_command_line ${targets} EXPORT gfsim INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gfsim)
 
 install(DIRECTORY ${libraries} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gfsim
   FILES_MATCHING PATTERN *.h PATTERN *.def PATTERN example EXCLUDE PATTERN read EXCLUDE)
