@@ -19,7 +19,7 @@ class ParallelLoop final : SharedWork {
  private:
   bool has_task() const override { return next_ < end_; }
 
-  void run_task(Lock& lock, bool /*by_owner*/) override {
+  void run_task(Lock& lock) override {
     const std::size_t index = next_++;
     ++running_;
     const std::exception_ptr failure = run_unlocked(lock, [&] { job_(index); });

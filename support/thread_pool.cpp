@@ -41,7 +41,7 @@ struct SharedWork::Pool {
     if (found == offered.end()) return false;
     SharedWork& work = **found;
     ++work.helpers_;
-    work.run_task(lock, false);
+    work.run_task(lock);
     --work.helpers_;
     changed.notify_all();
     return true;
@@ -99,8 +99,7 @@ void SharedWork::work_until(Lock& lock, const std::function<bool()>& done) {
   };
   while (!done()) {
     if (has_task()) {
-      run_task(lock, true);
-      pool.call_for_help(*this);
+      run_task(lock);
     } else if (!pool.help(lock, is_nested)) {
       pool.changed.wait_for(lock, std::chrono::milliseconds(50));
       if (!cancellation_) continue;
@@ -109,6 +108,7 @@ void SharedWork::work_until(Lock& lock, const std::function<bool()>& done) {
       lock.lock();
     }
   }
+  pool.call_for_help(*this);
 }
 
 void SharedWork::withdraw(Lock& lock) {

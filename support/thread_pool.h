@@ -42,7 +42,7 @@ class SharedWork {
   struct Pool;
 
   virtual bool has_task() const = 0;
-  virtual void run_task(Lock& lock, bool by_owner) = 0;
+  virtual void run_task(Lock& lock) = 0;
 
   bool wants_help() const { return offered_ && helpers_ + 1 < threads_ && has_task(); }
 

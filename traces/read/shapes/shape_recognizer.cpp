@@ -12,6 +12,7 @@ bool ShapeRecognizer::is_enabled() {
 const DecodedRecord* ShapeRecognizer::scan(std::string_view& text, Arena& arena) {
   const bool scanned = scanner_.scan(text, arena);
   // The same dependencies would mean other distances further on.
+
   if (!scanned || memo_.paused() || !scanner_.record().dependencies.empty()) {
     memo_.pass();
     return scanned ? &scanner_.record() : nullptr;

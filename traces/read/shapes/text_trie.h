@@ -6,6 +6,7 @@
 
 #include "traces/read/arena.h"
 #include "traces/read/shapes/gap.h"
+#include "traces/read/shapes/literal.h"
 
 namespace gfsim::pto {
 
@@ -17,7 +18,7 @@ class TextTrie {
   template <class Fill>
   const Leaf* take(std::string_view& text, Fill fill) const {
     std::string_view rest = text;
-    for (const Node* node = root_; node != nullptr && take_prefix(rest, node->text);) {
+    for (const Node* node = root_; node != nullptr && node->text.take(rest);) {
       if (node->leaf != nullptr) {
         text.remove_prefix(text.size() - rest.size());
         return node->leaf;
@@ -50,7 +51,7 @@ class TextTrie {
  private:
   // After its text comes the end, the gap, or one of the children, which differ in their initials.
   struct Node {
-    std::string_view text;
+    Literal text;
     char initial = 0;
     Gap gap = Gap::none;
     Node *after_gap = nullptr, *child = nullptr, *sibling = nullptr;
@@ -61,25 +62,26 @@ class TextTrie {
   static Node& reach(Node** place, std::string_view text, Arena& arena) {
     while (*place != nullptr) {
       Node& node = **place;
-      const auto common = static_cast<std::size_t>(std::ranges::mismatch(text, node.text).in1 - text.begin());
-      if (common < node.text.size()) split(node, common, arena);
+      const auto common =
+          static_cast<std::size_t>(std::ranges::mismatch(text, node.text.view()).in1 - text.begin());
+      if (common < node.text.view().size()) split(node, common, arena);
       text.remove_prefix(common);
       if (text.empty()) return node;
       for (place = &node.child; *place != nullptr && (*place)->initial != text[0];)
         place = &(*place)->sibling;
     }
     *place = &arena.make<Node>();
-    return **place = {arena.copy(text), text[0]};
+    return **place = {Literal(arena.copy(text)), text[0]};
   }
 
   static void split(Node& node, std::size_t length, Arena& arena) {
     Node& tail = arena.make<Node>() = node;
-    node = {.text = node.text.substr(0, length),
+    node = {.text = Literal(node.text.view().substr(0, length)),
             .initial = node.initial,
             .child = &tail,
             .sibling = node.sibling};
-    tail.text.remove_prefix(length);
-    tail.initial = tail.text[0];
+    tail.text = Literal(tail.text.view().substr(length));
+    tail.initial = tail.text.view()[0];
     tail.sibling = nullptr;
   }
 
