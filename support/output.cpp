@@ -14,6 +14,7 @@
 #include "support/descriptor.h"
 #include "support/error.h"
 #include "support/parse.h"
+#include "support/terminal.h"
 
 namespace gfsim {
 namespace fs = std::filesystem;
@@ -176,11 +177,15 @@ void reserve_standard_streams() {
 }
 
 void print(std::string_view text) {
+  if (Terminal::current() != nullptr) return Terminal::current()->print(text);
   OutputFile out("-");
   out.write(text);
   out.commit();
 }
 
-void note(std::string_view message) { std::fputs(fmt::format("gfsim: note: {}\n", message).c_str(), stderr); }
+void note(std::string_view message) {
+  if (Terminal::current() != nullptr) return Terminal::current()->note(message);
+  std::fputs(fmt::format("gfsim: note: {}\n", message).c_str(), stderr);
+}
 
 }  // namespace gfsim

@@ -3,6 +3,8 @@
 #include <chrono>
 #include <string_view>
 
+#include "support/terminal.h"
+
 namespace gfsim {
 
 // One line on standard error, rewritten in place. It shows only on a terminal, and only once a job is slow.
@@ -18,6 +20,9 @@ class Progress {
   void clear();
 
  private:
+  void show(std::string_view line) const;
+
+  Terminal* terminal_ = Terminal::current();
   std::chrono::steady_clock::time_point next_;
   bool on_terminal_, shown_ = false;
 };
