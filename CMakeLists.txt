@@ -30,7 +30,7 @@ include(cmake/layers.cmake)
 include(cmake/resources.cmake)
 
 # Each layer may include only those before it.
-set(GFSIM_LAYERS support sim blocks traces topologies backends analysis oracle reports sweep cli)
+set(GFSIM_LAYERS support sim blocks traces backends topologies analysis oracle reports sweep cli)
 # Inside another project, only the layers that it links are built.
 if(NOT PROJECT_IS_TOP_LEVEL AND NOT GFSIM_INSTALL)
   set(gfsim_on_demand EXCLUDE_FROM_ALL)
@@ -41,7 +41,7 @@ endforeach()
 add_library(gfsim_all INTERFACE)
 add_library(gfsim::gfsim ALIAS gfsim_all)
 set_target_properties(gfsim_all PROPERTIES EXPORT_NAME gfsim)
-target_link_libraries(gfsim_all INTERFACE gfsim_sweep)
+target_link_libraries(gfsim_all INTERFACE gfsim_sweep gfsim_machines)
 
 if(GFSIM_PYTHON)
   add_subdirectory(python)

@@ -1,1 +1,1 @@
-gfsim_layer(analysis PUBLIC gfsim_backends)
+gfsim_layer(analysis PUBLIC gfsim_topologies)

@@ -4,7 +4,7 @@
 
 namespace gfsim {
 
-// Whether it is one of the DavinciOO graphs for which the library holds a circuit with only the sizes left
+// Whether it is one of the graphs for which the library holds a circuit with only the sizes left
 // open.
 bool in_shipped_family(const Graph& graph);
 

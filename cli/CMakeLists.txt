@@ -1,4 +1,4 @@
-gfsim_layer(commands EXCLUDE "^main\\.cpp$" PUBLIC gfsim_sweep gfsim_topologies PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> nlohmann_json::nlohmann_json)
+gfsim_layer(commands EXCLUDE "^main\\.cpp$" PUBLIC gfsim_sweep gfsim_machines PRIVATE $<BUILD_INTERFACE:CLI11::CLI11> nlohmann_json::nlohmann_json)
 set_source_files_properties(command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 gfsim_embed(gfsim_commands bash_completion completion.bash)
 gfsim_embed(gfsim_commands zsh_completion completion.zsh)

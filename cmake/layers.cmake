@@ -12,6 +12,17 @@ function(gfsim_warnings target)
   endif()
 endfunction()
 
+# What all libraries of gfsim share.
+function(gfsim_library_settings name)
+  add_library(gfsim::${name} ALIAS gfsim_${name})
+  set_target_properties(gfsim_${name} PROPERTIES EXPORT_NAME ${name})
+  target_compile_features(gfsim_${name} PUBLIC cxx_std_20)
+  target_include_directories(gfsim_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  gfsim_warnings(gfsim_${name})
+  # Pairing up scalar operations stalls on the stores just before them, and only slows this code down.
+  target_compile_options(gfsim_${name} PRIVATE -fno-tree-slp-vectorize)
+endfunction()
+
 # Makes gfsim::<name> of every .cpp file below the current folder, except those that match EXCLUDE.
 function(gfsim_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "EXCLUDE" "PUBLIC;PRIVATE")
@@ -20,14 +31,8 @@ function(gfsim_layer name)
     list(FILTER sources EXCLUDE REGEX ${arg_EXCLUDE})
   endif()
   add_library(gfsim_${name} STATIC ${sources})
-  add_library(gfsim::${name} ALIAS gfsim_${name})
-  set_target_properties(gfsim_${name} PROPERTIES EXPORT_NAME ${name})
-  target_compile_features(gfsim_${name} PUBLIC cxx_std_20)
-  target_include_directories(gfsim_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
+  gfsim_library_settings(${name})
   # Users of the installed library have no need of Boost's headers.
   list(TRANSFORM arg_PRIVATE REPLACE "^Boost::headers$" "$<BUILD_INTERFACE:Boost::headers>")
   target_link_libraries(gfsim_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
-  gfsim_warnings(gfsim_${name})
-  # Pairing up scalar operations stalls on the stores just before them, and only slows this code down.
-  target_compile_options(gfsim_${name} PRIVATE -fno-tree-slp-vectorize)
 endfunction()

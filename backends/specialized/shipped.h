@@ -1,4 +1,4 @@
-// The specializations that are generated when gfsim is built, and linked in.
+// The specializations that are generated when gfsim is built. Linking them in registers them here.
 #pragma once
 
 #include "sim/block.h"
@@ -11,9 +11,12 @@ struct ShippedCircuit {
   MakeCircuit make;
 };
 
-std::span<const ShippedCircuit> shipped_circuits();
+inline std::span<const ShippedCircuit>& shipped_circuits() {
+  static std::span<const ShippedCircuit> circuits;
+  return circuits;
+}
 
-// DavinciOO under one semantics, with its sizes left open, and all else constant.
+// A topology with its sizes left open, and all else constant.
 struct ShippedFamily {
   struct Fact {
     std::size_t block;
@@ -26,6 +29,9 @@ struct ShippedFamily {
   MakeCircuit make;
 };
 
-std::span<const ShippedFamily> shipped_families();
+inline std::span<const ShippedFamily>& shipped_families() {
+  static std::span<const ShippedFamily> families;
+  return families;
+}
 
 }  // namespace gfsim
