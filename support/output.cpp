@@ -11,10 +11,10 @@
 #include <filesystem>
 #include <utility>
 
+#include "support/console.h"
 #include "support/descriptor.h"
 #include "support/error.h"
 #include "support/parse.h"
-#include "support/terminal.h"
 
 namespace gfsim {
 namespace fs = std::filesystem;
@@ -177,14 +177,14 @@ void reserve_standard_streams() {
 }
 
 void print(std::string_view text) {
-  if (Terminal::current() != nullptr) return Terminal::current()->print(text);
+  if (Console::current() != nullptr) return Console::current()->print(text);
   OutputFile out("-");
   out.write(text);
   out.commit();
 }
 
 void note(std::string_view message) {
-  if (Terminal::current() != nullptr) return Terminal::current()->note(message);
+  if (Console::current() != nullptr) return Console::current()->note(message);
   std::fputs(fmt::format("gfsim: note: {}\n", message).c_str(), stderr);
 }
 

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <string_view>
 
-#include "support/terminal.h"
+#include "support/console.h"
 
 namespace gfsim {
 
@@ -22,7 +22,7 @@ class Progress {
  private:
   void show(std::string_view line) const;
 
-  Terminal* terminal_ = Terminal::current();
+  Console* terminal_ = Console::current();
   std::chrono::steady_clock::time_point next_;
   bool on_terminal_, shown_ = false;
 };
