@@ -52,14 +52,18 @@ table() {
   printf '\n|---|---|%s\n' "$(printf -- '---|%.0s' "${@:2}")"
 }
 
-# row MEASURE TARGET FIGURE... A target is "<= 2", ">= 10" or empty; a figure that misses it is marked.
+# figure NUMBER TARGET: a target is "<= 2", ">= 10" or empty. A number that misses it is marked.
+figure() {
+  printf " %.$(calc "if $1 < 10 then 2 elif $1 < 100 then 1 else 0 end")f" "$1"
+  [[ -z $2 || $(calc "$1 $2") == true ]] || printf ' (missed)'
+}
+
+# row MEASURE TARGET NUMBER... A number may be -, for none.
 row() {
-  local target=${2/<=/≤} figure
+  local target=${2/<=/≤} number
   printf '| %s | %s |' "$1" "${target/>=/≥}"
-  for figure in "${@:3}"; do
-    [[ $figure == - ]] && { printf ' |'; continue; }
-    printf " %.$(calc "if $figure < 10 then 2 elif $figure < 100 then 1 else 0 end")f" "$figure"
-    [[ -z $2 || $(calc "$figure $2") == true ]] || printf ' (missed)'
+  for number in "${@:3}"; do
+    [[ $number == - ]] || figure "${number:?a measurement failed}" "$2"
     printf ' |'
   done
   printf '\n'
