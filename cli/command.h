@@ -23,6 +23,11 @@ struct Option {
 };
 using Options = std::vector<Option>;
 
+inline Options operator+(Options first, const Options& more) {
+  first.insert(first.end(), more.begin(), more.end());
+  return first;
+}
+
 class Command {
  public:
   virtual ~Command() = default;

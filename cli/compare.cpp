@@ -14,9 +14,8 @@ namespace {
 class CompareCommand final : public Command {
  public:
   Options options() override {
-    return config_.options() +
+    return config_.options() + trace_.options(false) +
            Options{
-               trace_.option(false),
                {"--reference", &reference_path_, "DUMP",
                 "The reference simulator's --dump-cycles text; the model then runs under frozen semantics"},
                {"--expected", &expected_path_, "CSV",
@@ -35,9 +34,10 @@ class CompareCommand final : public Command {
     if (trace_.name == "-" && reference_path_ + expected_path_ == "-")
       throw Error("only one input can be standard input");
     const davinci::Config config = load_config();
-    Outputs outputs({config_.path(), trace_.path(), reference_path_, expected_path_});
+    Outputs outputs(
+        {config_.path(), trace_.path(), trace_.launching.file(), reference_path_, expected_path_});
     OutputFile* summary = outputs.open(summary_path_);
-    const std::unique_ptr<pto::Reader> reader = pto::open_trace(trace_.path());
+    const std::unique_ptr<pto::Reader> reader = trace_.open();
     std::optional<InputFile> other_side;
     if (const std::string path = reference_path_ + expected_path_; !path.empty()) other_side.emplace(path);
 

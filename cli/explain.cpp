@@ -13,9 +13,8 @@ namespace {
 class ExplainCommand final : public Command {
  public:
   Options options() override {
-    return config_.options() +
-           Options{trace_.option(),
-                   {"--summary-out", &summary_path_, "FILE",
+    return config_.options() + trace_.options() +
+           Options{{"--summary-out", &summary_path_, "FILE",
                     "Write the run's summary and the explanation as JSON"},
                    {"--what-ifs",
                     &what_ifs_,
@@ -29,14 +28,13 @@ class ExplainCommand final : public Command {
   Exit run() override {
     prefer_huge_pages();
     const davinci::Config config = config_.load();
-    Outputs outputs({config_.path(), trace_.path()});
+    Outputs outputs({config_.path(), trace_.path(), trace_.launching.file()});
     OutputFile* summary = outputs.open(summary_path_);
     Views views(views_.open(outputs));
     const std::string heading = trace_.heading() + config_.heading(), title = report_title(trace_, config_);
 
-    const RecordedRun run =
-        views.record(config, *pto::open_trace(trace_.path()), {.backend = default_backend},
-                     what_ifs_ == "none" ? Keep::prices : Keep::program);
+    const RecordedRun run = views.record(config, *trace_.open(), {.backend = default_backend},
+                                         what_ifs_ == "none" ? Keep::prices : Keep::program);
     for (const std::string& message : run.result.notes) note(message);
     if (run.result.deadlocked() != nullptr) {
       if (summary != nullptr) summary->write(summary_json(run.result));

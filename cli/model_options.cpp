@@ -33,10 +33,12 @@ std::string ConfigOptions::heading() const {
   return "config: " + (name.empty() ? "the defaults" : path()) + "\n";
 }
 
-Option TraceOption::option(bool required) {
-  return {"--trace", &name, "FILE",
-          "A PTO trace, plain or compressed; - for standard input; or the bare name of a shipped one",
-          required};
+Options TraceOption::options(bool required) {
+  return Options{{"--trace", &name, "FILE",
+                  "A PTO trace or program, plain or compressed; - for standard input; or the bare name of a "
+                  "shipped one",
+                  required}} +
+         launching.options();
 }
 
 std::string TraceOption::path() const { return local_or_shipped(name, "traces"); }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/command.h"
+#include "cli/launch_options.h"
 #include "topologies/davinci/config.h"
 
 namespace gfsim::cli {
@@ -20,19 +21,18 @@ struct ConfigOptions {
 };
 
 struct TraceOption {
-  Option option(bool required = true);
+  // `--trace`, and the options of a program's launch.
+  Options options(bool required = true);
+  std::unique_ptr<pto::Reader> open() const { return launching.open(path()); }
+  pto::Launch launch() const { return launching.launch(); }
   std::string path() const;
   // "trace: <path>\n"
   std::string heading() const;
 
   std::string name;
+  LaunchOptions launching;
 };
 
 Option backend_option(std::string& name);
-
-inline Options operator+(Options first, const Options& more) {
-  first.insert(first.end(), more.begin(), more.end());
-  return first;
-}
 
 }  // namespace gfsim::cli

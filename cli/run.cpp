@@ -15,9 +15,8 @@ namespace {
 class RunCommand final : public Command {
  public:
   Options options() override {
-    return config_.options() +
+    return config_.options() + trace_.options(false) +
            Options{
-               trace_.option(false),
                backend_option(backend_),
                {"--summary-out", &summary_path_, "FILE", "Write the summary as JSON"},
                {"--timestamps-out", &timestamps_path_, "FILE", "Write each instruction's timestamps as CSV"},
@@ -33,7 +32,7 @@ class RunCommand final : public Command {
     if (graph_.chosen(*this))
       return graph_.run(*this, {config_, backend, summary_path_, occupancy_path_, views_, rtl_});
     const davinci::Config config = config_.load();
-    Outputs outputs({config_.path(), trace_.path()});
+    Outputs outputs({config_.path(), trace_.path(), trace_.launching.file()});
     OutputFile* summary = outputs.open(summary_path_);
     OutputFile* occupancy = outputs.open(occupancy_path_);
     davinci::RunOptions options{.backend = backend, .meter_everything = occupancy != nullptr};
@@ -63,7 +62,7 @@ class RunCommand final : public Command {
     options.on_progress = [&](std::uint64_t records, double fraction) {
       progress.update(records, "records", fraction);
     };
-    const std::unique_ptr<pto::Reader> reader = pto::open_trace(trace_.path());
+    const std::unique_ptr<pto::Reader> reader = trace_.open();
     if (!request.any() && !dump_) return davinci::run(config, *reader, options);
     prefer_huge_pages();
     CycleDump dump(config);

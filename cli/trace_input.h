@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "cli/command.h"
+#include "cli/launch_options.h"
 #include "support/error.h"
 #include "support/resources.h"
 
@@ -12,10 +12,14 @@ namespace gfsim::cli {
 // It is given as the first argument, or with --trace as to the other commands.
 class TraceInput {
  public:
-  Option argument() {
-    return {"input", &argument_, "TRACE", "A trace in any format, - for standard input, or a shipped one"};
+  Options options() {
+    return Options{
+               {"input", &argument_, "TRACE", "A trace or program, - for standard input, or a shipped one"},
+               {"--trace", &option_, "TRACE", "The same, as an option"}} +
+           launching_.options();
   }
-  Option option() { return {"--trace", &option_, "TRACE", "The same, as an option"}; }
+  std::unique_ptr<pto::Reader> open() const { return launching_.open(path()); }
+  const std::string& launch_file() const { return launching_.file(); }
 
   std::string path() const {
     if (argument_.empty() == option_.empty()) throw Error("name one trace to read (see --help)");
@@ -24,6 +28,7 @@ class TraceInput {
 
  private:
   std::string argument_, option_;
+  LaunchOptions launching_;
 };
 
 }  // namespace gfsim::cli

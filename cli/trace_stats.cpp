@@ -7,12 +7,10 @@ namespace {
 
 class TraceStatsCommand final : public Command {
  public:
-  Options options() override {
-    return {input_.argument(), input_.option(), {"--json", &json_, "", "Print JSON"}};
-  }
+  Options options() override { return input_.options() + Options{{"--json", &json_, "", "Print JSON"}}; }
 
   Exit run() override {
-    const auto reader = pto::open_trace(input_.path());
+    const auto reader = input_.open();
     const pto::TraceStats stats = pto::trace_stats(*reader);
     for (const std::string& remark : reader->notes()) note(remark);
     if (json_) note("read " + reader->name());

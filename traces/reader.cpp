@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "support/error.h"
+#include "support/text.h"
+#include "traces/assembly/reader.h"
 #include "traces/read/json_reader.h"
 
 namespace gfsim::pto {
@@ -29,12 +31,6 @@ bool is_canonical_document(std::string_view head) {
   }
 }
 
-bool looks_like_assembly(std::string_view head) {
-  const auto has = [&](std::string_view part) { return head.find(part) != head.npos; };
-  return has("func.func") || head.starts_with("module") || has("!pto.") ||
-         (has("pto.") && (has("ins(") || has("outs(") || has("%")));
-}
-
 // Whether the first line that is no comment is a TOML table header or assignment.
 bool looks_like_config(std::string_view head) {
   while (head.starts_with('#')) {
@@ -51,27 +47,41 @@ bool looks_like_config(std::string_view head) {
   if (looks_like_config(head)) {
     cursor.fail("this looks like a TOML config, not a trace; are the config and the trace swapped?");
   }
-  if (looks_like_assembly(head)) {
-    cursor.fail(
-        "this is PTO assembly, which is a program and not a trace. To get a trace, compile the kernel for "
-        "the "
-        "pto-isa CPU simulator with -D__CPU_SIM -DPTO_CPU_SIM_TRACE_MODE=1, run it, and take "
-        "cpu_sim_traces/<kernel>/launch_0/trace.jsonl");
-  }
-  cursor.fail("this is not a trace, which is JSON Lines or a pto-trace document: " + excerpt(head));
+  cursor.fail("this is not a trace, which is JSON Lines, a pto-trace document or PTO assembly: " +
+              excerpt(head));
 }
 
-std::unique_ptr<Reader> open_by_content(InputFile file, const Launch& /*launch*/) {
-  JsonCursor cursor(std::move(file));
-  if (!cursor.skip_space()) throw Error(cursor.file().name() + " is empty: it holds no records");
-  const std::string_view head = cursor.buffered();
-  if (head.starts_with('{')) {
-    if (is_canonical_document(head)) return read_canonical_document(std::move(cursor));
-    return read_json_lines(std::move(cursor));
+// Stops soon after the most that a program may have.
+std::string rest_of_program(JsonCursor& cursor) {
+  std::string text;
+  for (std::string_view part;
+       text.size() <= assembly::max_program_bytes && !(part = cursor.ahead()).empty();) {
+    text += part;
+    cursor.advance(part, 0);
   }
+  return text;
+}
+
+bool starts_json(std::string_view head) {
+  if (!head.starts_with('[')) return head.starts_with('{');
   const std::string_view items = without_leading(head.substr(1), json_spaces);
-  if (!head.starts_with('[') || !(items.empty() || items[0] == '{' || items[0] == ']'))
-    refuse_as_trace(cursor);
+  return items.empty() || items[0] == '{' || items[0] == ']';
+}
+
+std::unique_ptr<Reader> open_by_content(InputFile file, const Launch& launch) {
+  JsonCursor cursor(std::move(file));
+  const std::string name = cursor.file().name();
+  // A program keeps its leading white space, so that lines and columns come out right.
+  const std::string_view start = without_leading(cursor.ahead(), json_spaces);
+  if (!starts_json(start) && !looks_like_config(start) && assembly::looks_like_program(start))
+    return assembly::open_program(rest_of_program(cursor), name, launch);
+  if (!cursor.skip_space()) throw Error(name + " is empty: it holds no records");
+  const std::string_view head = cursor.buffered();
+  if (!starts_json(head)) refuse_as_trace(cursor);
+  if (!launch.empty())
+    throw Error(name + " is a trace, and only a program in PTO assembly takes a launch: " +
+                printable(to_options(launch)));
+  if (head.starts_with('{') && is_canonical_document(head)) return read_canonical_document(std::move(cursor));
   return read_json_lines(std::move(cursor));
 }
 
