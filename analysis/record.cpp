@@ -162,8 +162,7 @@ RecordedRun record_on_providers(const Config& config, Workload workload, RunOpti
 // What the RTL did in each queue and cycle, which is all that it shows.
 Word run_for_digest(const std::function<void(const RunOptions&)>& run, RunOptions options) {
   Word digest = 0;
-  options.on_machine = [&digest, earlier = options.on_machine](std::uint32_t block, Machine& machine) {
-    if (earlier) earlier(block, machine);
+  options.observe([&digest](std::uint32_t block, Machine& machine) {
     for (std::size_t queue = 0; queue < machine.graph().queues.size(); ++queue) {
       for (const Transfer transfer : {Transfer::push, Transfer::pop}) {
         const Word place = mix(Word{block} << 32 | queue << 1 | static_cast<Word>(transfer));
@@ -176,7 +175,7 @@ Word run_for_digest(const std::function<void(const RunOptions&)>& run, RunOption
             });
       }
     }
-  };
+  });
   run(options);
   return digest;
 }

@@ -15,6 +15,15 @@ using TokenCallback = std::function<void(const Terminal& place, Time time, const
 // same time. Each of the three is on one thread at a time, but not always the caller's. What one throws ends
 // the run.
 struct RunOptions {
+  // Adds to what `on_machine` does.
+  void observe(std::function<void(std::uint32_t block, Machine& machine)> attach) {
+    on_machine = [earlier = std::move(on_machine), attach = std::move(attach)](std::uint32_t block,
+                                                                               Machine& machine) {
+      if (earlier) earlier(block, machine);
+      attach(block, machine);
+    };
+  }
+
   BackendChoice backend = prebuilt;
   std::vector<RetireListener*> listeners = {};
   bool meter_everything = false;                // queues too, and peaks and cycles full
