@@ -28,6 +28,8 @@ struct PortSpec {
   bool may_rest = false;     // tokens left in its queues at the end are no deadlock
   bool marked = false;       // the provider visits only the inputs that a push has marked
   std::string_view help;
+  // Whether the block looks at how many tokens these outputs hold. Its RTL gets that on <name>_held_i.
+  bool (*reads_levels)(const BlockView&) = nullptr;
 };
 
 enum class ParamKind : std::uint8_t {

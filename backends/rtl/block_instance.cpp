@@ -56,10 +56,35 @@ class BlockInstance {
   void connect_group(const PortSpec& port) {
     const std::string name(port.name);
     if (declares(name + "_clk_i")) pins_.emplace_back(name + "_clk_i", net_.clock(period_of(block_, name)));
+    if (declares(name + "_held_i")) pins_.emplace_back(name + "_held_i", levels(port));
+    // A user's module may leave out a group that has no queue.
+    if (block_.queues(name).empty() && !declares(name + "_valid_i") && !declares(name + "_valid_o")) return;
     const bool produces = port.direction == Direction::out;
     groups_[name] = {connect(port, "_valid", &Handshake::valid, produces),
                      connect(port, "_ready", &Handshake::ready, port.direction == Direction::in),
                      connect(port, "_data", &Handshake::data, produces)};
+  }
+
+  // Returns the wire that has 32 bits for each queue of the group.
+  std::string levels(const PortSpec& port) {
+    const auto& queues = block_.queues(port.name);
+    if (port.reads_levels == nullptr || !port.reads_levels(block_))
+      return fmt::format("{}'d0", 32 * queues.size());
+    std::string held = net_.wire(fmt::format("{}_{}_held", path_, port.name), 32 * queues.size());
+    for (std::size_t i = 0; i < queues.size(); ++i) {
+      const QueueNode& queue = block_.graph.queues[queues[i]];
+      const auto& [push, pop] = net_.pinout.queues[queues[i]];
+      net_.instantiate(
+          "gfsim_held",
+          {{"RATE", std::to_string(queue.shape.rate)}, {"REFILL", queue.shape.refill ? "1" : "0"}},
+          "held_" + queue.name,
+          {{"clk_i", net_.clock(queue.period)},
+           {"rst_ni", Pinout::reset},
+           {"pushed_i", push.valid + " & " + push.ready},
+           {"popped_i", pop.valid + " & " + pop.ready},
+           {"held_o", slice_of(held, 32 * i, 32)}});
+    }
+    return held;
   }
 
   // Joins one signal of a group's queues into the vector of a pin, which the block `drives` or reads.
@@ -150,6 +175,7 @@ class BlockInstance {
     const std::uint64_t count = block_.count_of(gauge);
     const std::uint64_t bits = 32 * std::max<std::uint64_t>(count, 1);
     const std::string name(gauge.name);
+    if (count == 0 && !declares(name + "_entered_o")) return;
     GaugePorts ports{output(name + "_entered", bits), output(name + "_left", bits), 0,
                      first_period(Direction::in), first_period(Direction::out)};
     for (; ports.offset < 32 * count; ports.offset += 32) net_.pinout.gauges.push_back(ports);

@@ -10,6 +10,8 @@ module gfsim_issue #(
     parameter int ENTRIES = 2,
     parameter int STAGING = 1,
     parameter int REUSE = 1,
+    parameter int POLICY = 0,
+    parameter int WIDTH = 1048576,
     parameter int NEEDS_OFFSET = 0,
     parameter int NEEDS_WIDTH = 4,
     parameter int NEEDS_COUNT = 1,
@@ -111,6 +113,28 @@ module gfsim_issue #(
       ticket_board_q <= ticket_board_d;
     end
 
+  // The windows share the width. The one after the last that issued goes first.
+  logic [IN_COUNT*32-1:0] offered, granted;
+
+  if (WIDTH < IN_COUNT * OUT_RATE) begin : g_shared_width
+    logic [31:0] first_q, first_d, left, next;
+
+    always_comb begin
+      first_d = first_q;
+      left = WIDTH;
+      granted = 0;
+      for (int step = 0; step < IN_COUNT; step++) begin
+        next = (first_q + step) % IN_COUNT;
+        granted[next*32+:32] = offered[next*32+:32] < left ? offered[next*32+:32] : left;
+        left = left - granted[next*32+:32];
+        if (granted[next*32+:32] != 0) first_d = (next + 1) % IN_COUNT;
+      end
+    end
+    always_ff @(posedge clk_i) first_q <= rst_ni ? first_d : '0;
+  end else begin : g_full_width
+    assign granted = offered;
+  end
+
   logic [IN_COUNT-1:0] entering;
   assign busy_o = |entering;
 
@@ -164,6 +188,7 @@ module gfsim_issue #(
         .BITS(IN_BITS),
         .RATE(OUT_RATE),
         .ENTRIES(ENTRIES),
+        .IN_ORDER(POLICY),
         .NEEDS(Needs),
         .NEEDS_OFFSET(NEEDS_OFFSET),
         .NEEDS_STRIDE(NEEDS_STRIDE),
@@ -185,6 +210,8 @@ module gfsim_issue #(
         .enter_ready_o(staged_ready),
         .enter_data_i(staged),
         .enter_pending_i(pending),
+        .offered_o(offered[port*32+:32]),
+        .granted_i(granted[port*32+:32]),
         .issue_valid_o(out_valid_o[port*OUT_RATE+:OUT_RATE]),
         .issue_ready_i(out_ready_i[port*OUT_RATE+:OUT_RATE]),
         .issue_data_o(out_data_o[port*OUT_RATE*IN_BITS+:OUT_RATE*IN_BITS]),

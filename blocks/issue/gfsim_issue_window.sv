@@ -3,6 +3,7 @@ module gfsim_issue_window #(
     parameter int BITS = 16,
     parameter int RATE = 1,
     parameter int ENTRIES = 2,
+    parameter int IN_ORDER = 0,  // no token issues before an older one
     parameter int NEEDS = 1,  // how many tags a token can wait for
     parameter int NEEDS_OFFSET = 0,
     parameter int NEEDS_STRIDE = 4,
@@ -25,6 +26,8 @@ module gfsim_issue_window #(
     input  logic [                 RATE*BITS-1:0] enter_data_i,
     // A bit for each ticket, above one for each tag.
     input  logic [        RATE*(AFTER+NEEDS)-1:0] enter_pending_i,
+    output logic [                          31:0] offered_o,
+    input  logic [                          31:0] granted_i,
     output logic [                      RATE-1:0] issue_valid_o,
     input  logic [                      RATE-1:0] issue_ready_i,
     output logic [                 RATE*BITS-1:0] issue_data_o,
@@ -49,7 +52,9 @@ module gfsim_issue_window #(
   assign enter_ready_o = ~({RATE{1'b1}} << (ENTRIES - count));
   gfsim_count #(RATE) u_entering (.lanes_i(enter_valid_i & enter_ready_o), .count_o(entering));
   assign entered_o = entering;
-  assign left_o = issuing;
+  assign offered_o = issuing;
+  assign issue_valid_o = ~({RATE{1'b1}} << granted_i);
+  assign left_o = granted_i;
 
   // Wakeup: every entry compares what it waits for with the broadcast.
   logic [BITS-1:0] waiter;
@@ -94,13 +99,12 @@ module gfsim_issue_window #(
   // Selection. `picked` holds places in `order`.
   logic [RATE*SlotBits-1:0] picked;
   always_comb begin
-    issue_valid_o = '0;
     picked = '0;
     issuing = '0;
     for (int place = 0; place < ENTRIES; place++)
-      if (place < count + entering && issuing < RATE && issue_ready_i[issuing])
+      if (place < count + entering && issuing < RATE && issue_ready_i[issuing] &&
+          (IN_ORDER == 0 || issuing == place))
         if (pending_d[order_q[place*SlotBits+:SlotBits]*Waits+:Waits] == 0) begin
-          issue_valid_o[issuing] = 1'b1;
           picked[issuing*SlotBits+:SlotBits] = SlotBits'(place);
           issuing = issuing + 1;
         end
@@ -135,7 +139,7 @@ module gfsim_issue_window #(
   always_ff @(posedge clk_i) begin
     pending_q <= pending_d;
     order_q <= order_d;
-    count_q <= CountBits'(count + entering - issuing);
+    count_q <= CountBits'(count + entering - granted_i);
     if (!rst_ni) begin
       for (int place = 0; place < ENTRIES; place++) order_q[place*SlotBits+:SlotBits] <= SlotBits'(place);
       count_q <= '0;

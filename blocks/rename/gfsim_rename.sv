@@ -15,7 +15,12 @@ module gfsim_rename #(
     parameter int WRITES_COUNT = 2,
     parameter int WRITES_STRIDE = 4,
     parameter int COUNT_OFFSET = 0,
-    parameter int COUNT_WIDTH = 4
+    parameter int COUNT_WIDTH = 4,
+    parameter int SIZES_OFFSET = 0,
+    parameter int SIZES_WIDTH = 1,
+    parameter int SIZES_COUNT = 0,
+    parameter int SIZES_STRIDE = 1,
+    parameter logic [63:0] BYTES = 1
 ) (
     input  logic                                   clk_i,
     input  logic                                   rst_ni,
@@ -30,6 +35,8 @@ module gfsim_rename #(
     output logic [           OUT_RATE*IN_BITS-1:0] out_data_o,
     output logic [                           31:0] tags_entered_o,
     output logic [                           31:0] tags_left_o,
+    output logic [                           31:0] bytes_entered_o,
+    output logic [                           31:0] bytes_left_o,
     output logic                                   error_o
 );
   localparam int Alternate = 0;
@@ -52,6 +59,10 @@ module gfsim_rename #(
   // A ring with, for each token in flight, the tags that its writes displaced.
   logic [WRITES_COUNT*TagBits-1:0] displaced_q[ENTRIES];
   logic [EntryBits-1:0] oldest_q, in_flight_q;
+
+  // The bytes of each tag that is held, and their sum.
+  logic [SIZES_WIDTH-1:0] size_q[SIZES_COUNT != 0 ? TAGS : 1];
+  logic [63:0] live_q, live_d, wanted_bytes;
 
   // This cycle's writes, in order. A write stops being current when a later one has the same key.
   logic [Writes-1:0] current;
@@ -122,6 +133,9 @@ module gfsim_rename #(
     {renames, wanted} = '0;
     {kept, id} = '0;
     chunk = '0;
+    live_d = live_q;
+    wanted_bytes = '0;
+    bytes_entered_o = '0;
 
     if (releases != 0)
       for (int n = 0; n < ENTRIES; n++)
@@ -131,8 +145,10 @@ module gfsim_rename #(
             if (freed[w*TagBits+:TagBits] != 0) begin
               taken_d[32'(freed[w*TagBits+:TagBits-1])-1] = 1'b0;
               tags_left_o = tags_left_o + 1;
+              if (SIZES_COUNT != 0) live_d = live_d - 64'(size_q[32'(freed[w*TagBits+:TagBits-1])-1]);
             end
         end
+    bytes_left_o = 32'(live_q - live_d);
 
     moving = 1'b1;
     for (int lane = 0; lane < Width; lane++)
@@ -140,8 +156,12 @@ module gfsim_rename #(
         wanted = '0;
         for (int w = 0; w < WRITES_COUNT; w++)
           wanted += 32'(wanted == w && in_data_i[lane*IN_BITS+WRITES_OFFSET+w*Stride+:TagBits] != 0);
+        wanted_bytes = '0;
+        for (int w = 0; w < SIZES_COUNT; w++)
+          if (w < wanted) wanted_bytes += 64'(in_data_i[lane*IN_BITS+SIZES_OFFSET+w*SIZES_STRIDE+:SIZES_WIDTH]);
         moving = out_ready_i[lane] && 32'(in_flight_q) - releases + lane < ENTRIES &&
-            32'(held_q) - tags_left_o + tags_entered_o + wanted <= TAGS;
+            32'(held_q) - tags_left_o + tags_entered_o + wanted <= TAGS &&
+            (SIZES_COUNT == 0 || live_d + wanted_bytes <= BYTES);
 
         if (moving) begin
           // Reads of keys that were never written are dropped, and the rest close up.
@@ -181,6 +201,8 @@ module gfsim_rename #(
             end
 
           tags_entered_o = tags_entered_o + wanted;
+          live_d = live_d + wanted_bytes;
+          bytes_entered_o = bytes_entered_o + 32'(wanted_bytes);
           renames = lane + 1;
           in_ready_o[lane] = 1'b1;
           out_valid_o[lane] = 1'b1;
@@ -206,6 +228,10 @@ module gfsim_rename #(
   for (genvar n = 0; n < Writes; n++) begin : g_map
     always_ff @(posedge clk_i)
       if (current[n]) tag_of_q[32'(keys[n*TagBits+:TagBits])-1] <= tags[n*TagBits+:TagBits];
+    always_ff @(posedge clk_i)
+      if (SIZES_COUNT != 0 && is_write[n])
+        size_q[32'(tags[n*TagBits+:TagBits-1])-1] <=
+            in_data_i[n/WRITES_COUNT*IN_BITS+SIZES_OFFSET+n%WRITES_COUNT*SIZES_STRIDE+:SIZES_WIDTH];
   end
 
   for (genvar lane = 0; lane < Width; lane++) begin : g_ring
@@ -220,10 +246,12 @@ module gfsim_rename #(
       mapped_q <= 0;
       taken_q <= 0;
       generation_q <= 0;
+      live_q <= '0;
       {held_q, oldest_q, in_flight_q} <= '0;
     end else if (renames != 0 || releases != 0) begin
       for (int n = 0; n < Writes; n++) if (current[n]) mapped_q[32'(keys[n*TagBits+:TagBits])-1] <= 1'b1;
       taken_q <= taken_d;
+      live_q <= live_d;
       generation_q <= generation_d;
       held_q <= HeldBits'(32'(held_q) + tags_entered_o - tags_left_o);
       oldest_q <= EntryBits'(entry(oldest_q, releases));

@@ -29,7 +29,7 @@ std::uint64_t room_for(std::uint64_t entries, const Field& key) {
 // The ways by which tokens come to a queue, in a graph that has not been checked yet.
 class Upstream {
  public:
-  explicit Upstream(Graph& graph) : graph_(graph), ports_(graph.queues.size()) {
+  explicit Upstream(Graph& graph) : ports_(graph.queues.size()) {
     for (BlockNode& block : graph.blocks) {
       for (const PortSpec& group : block.spec->ports) {
         if (group.direction != Direction::out) continue;
@@ -73,8 +73,8 @@ class Upstream {
 
   std::vector<std::size_t> feeders(std::size_t queue) const {
     const auto& [block, group, index] = ports_[queue];
-    if (block == nullptr || !key_field_of(*block).empty()) return {};
-    const std::vector<std::size_t>& inputs = BlockView(graph_, *block).queues("in");
+    if (block == nullptr || !block->ports.contains("in") || !key_field_of(*block).empty()) return {};
+    const std::vector<std::size_t>& inputs = block->ports.at("in");
     if (is_kind(*block, {"barrier", "issue", "memory"}) && index < inputs.size()) return {inputs[index]};
     return inputs;
   }
@@ -106,7 +106,6 @@ class Upstream {
     return found;
   }
 
-  const Graph& graph_;
   std::vector<OutputPort> ports_;
 };
 

@@ -50,7 +50,11 @@ const BlockSpec& route_spec() {
             .direction = Direction::out,
             .max = max_ports,
             .carries = "in",
-            .help = "Group after group"}},
+            .help = "Group after group",
+            .reads_levels =
+                [](const BlockView& block) {
+                  return block.text("policy") == "least_loaded" && block.queues("done").empty();
+                }}},
       .params =
           {{.name = "by",
             .kind = field,

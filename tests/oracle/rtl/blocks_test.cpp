@@ -51,7 +51,8 @@ std::string where_refused(const std::string& source, const std::vector<Values>& 
 }  // namespace
 
 TEST_CASE("each block's RTL keeps step with the model under random stimulus and back-pressure", "[slow]") {
-  for (const char* kind : {"queue", "source", "fork", "route", "engine", "reorder", "rename", "issue"}) {
+  for (const char* kind : {"queue", "source", "fork", "route", "engine", "reorder", "rename", "issue",
+                           "schedule", "credit", "table", "memory"}) {
     DYNAMIC_SECTION(kind) { stimulate_in_lockstep(kind); }
   }
 }

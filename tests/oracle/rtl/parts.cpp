@@ -1,7 +1,6 @@
 #include "tests/oracle/rtl/parts.h"
 
-#include "blocks/schedule/schedule.h"
-#include "blocks/sink/sink.h"
+#include "blocks/catalog.h"
 
 namespace gfsim::test {
 namespace {
@@ -73,16 +72,105 @@ class PartsBuilder {
   }
 
   void route_of(const std::vector<std::uint64_t>& groups, std::uint64_t width, QueueShape in_shape,
-                QueueShape out_shape) {
+                QueueShape out_shape, const std::string& policy) {
     const System part = begin("route", [count = groups.size()](Stimulus& in) {
       in.offer("in",
                [&](const Layout& layout, Word* token) { layout.at("kind").set(token, in.below(count)); });
     });
     const Untyped in = feed(part, "in", layout_with({{"kind", 2}}), in_shape);
-    drain(part, route(part, in, {.by = "kind", .groups = groups, .width = width}), out_shape);
+    drain(part, route(part, in, {.by = "kind", .groups = groups, .width = width, .policy = policy}),
+          out_shape);
   }
 
-  void engine_of(std::size_t lanes, QueueShape in_shape, QueueShape out_shape, const Var& price,
+  // Each output leads through a lane of its own back to `done`.
+  void route_until_done() {
+    const System part = begin("route", [](Stimulus& in) { in.offer("in", in.counting("id")); });
+    const Layout layout = layout_with({{"cost", 3}});
+    const auto done = feedback(part, layout);
+    const auto lanes = route(part, feed(part, "in", layout, roomy(2)),
+                             {.outputs = 3, .policy = "least_loaded", .done = done, .id = "id"});
+    const auto copies = fork(part, engine(part, lanes, {.price = Var::field("cost")}));
+    done.connect(copies[0]);
+    sink(part, copies[1]);
+  }
+
+  void keyed_reorder_of(std::uint64_t entries, std::uint64_t key_bits, Word start, QueueShape in_shape,
+                        QueueShape out_shape) {
+    const System part = begin("reorder", [=](Stimulus& in) {
+      in.offer("in", [&](const Layout& layout, Word* token) {
+        layout.at("key").set(token, start + (in.count++ ^ (std::bit_floor(entries) - 1)));
+      });
+    });
+    const Untyped in = feed(part, "in", layout_with({{"key", key_bits}}), in_shape);
+    sink(part,
+         reorder(part, in, {.by = "key", .entries = entries, .width = 2, .start = start}).via(out_shape));
+  }
+
+  void schedule_of(std::uint64_t entries, std::uint64_t key_bits, QueueShape in_shape, QueueShape out_shape) {
+    const System part = begin("schedule", [](Stimulus& in) {
+      in.offer("in", [&](const Layout& layout, Word* token) {
+        const Word back = in.below(std::min<Word>(in.count, 5) + 1);
+        layout.at("waits_for").set(token, back == 0 ? ~Word{0} : in.count - back);
+        layout.at("key").set(token, in.count++);
+      });
+    });
+    const Untyped in =
+        feed(part, "in", layout_with({{"key", key_bits}, {"waits_for", key_bits}, {"unit", 1}}), in_shape);
+    sink(part, schedule(part, in,
+                        {.by = "key",
+                         .waits_for = "waits_for",
+                         .resource = "unit",
+                         .price = in["id"] % 4,
+                         .entries = entries,
+                         .resources = 2})
+                   .via(out_shape));
+  }
+
+  // Semaphores, whose signals come whenever they like.
+  void credit_of(std::uint64_t credits, QueueShape in_shape, QueueShape out_shape) {
+    const System part = begin("credit", [](Stimulus& in) {
+      in.offer("in");
+      in.offer("signals");
+    });
+    const Layout layout = layout_with({{"key", 2}, {"count", 2}});
+    const Untyped in = feed(part, "in", layout, in_shape), signals = feed(part, "signals", layout, prompt(2));
+    sink(part, credit(part, in, signals,
+                      {.credits = credits,
+                       .amount = "count",
+                       .cost = "count",
+                       .keys = 4,
+                       .key = "key",
+                       .return_key = "key",
+                       .surplus = "kept"})
+                   .via(out_shape));
+  }
+
+  void table_of(std::uint64_t entries, std::uint64_t ways, const std::string& update,
+                const std::string& allocate) {
+    const System part = begin("table", [](Stimulus& in) {
+      in.offer("in");
+      in.offer("writes", {}, 1);
+    });
+    const Layout layout = layout_with({{"key", ways == 0 ? 2U : 4U}, {"value", 9}, {"hit", 1}});
+    const Untyped in = feed(part, "in", layout, roomy(3)), writes = feed(part, "writes", layout, prompt(2));
+    sink(part, table(part, in, writes,
+                     {"", entries, "key", "value", "key", "value", update, "id", ways, "hit", allocate}));
+  }
+
+  void memory_of(std::size_t ports, QueueShape in_shape, MemoryOptions<Layout> options) {
+    const System part = begin("memory", [=](Stimulus& in) {
+      for (std::size_t port = 0; port < ports; ++port) in.offer("in" + std::to_string(port), {}, 1);
+    });
+    options.words = 8;
+    options.address = "address", options.write = "write", options.data = "data";
+    drain(part,
+          memory(part,
+                 feeds(part, "in", ports, layout_with({{"address", 3}, {"write", 1}, {"data", 8}}), in_shape),
+                 options),
+          roomy(2));
+  }
+
+  void engine_of(std::size_t lanes, QueueShape in_shape, QueueShape out_shape, const EngineOptions& options,
                  Time period = 1) {
     const System part = begin(
         "engine",
@@ -94,11 +182,12 @@ class PartsBuilder {
         },
         period);
     const auto inputs = feeds(part, "in", lanes, layout_with({{"a", 64}, {"b", 64}}), in_shape);
-    sink(part, engine(part, inputs, {.price = price}).via(out_shape), "out");
+    sink(part, engine(part, inputs, options).via(out_shape), "out");
   }
 
   void reorder_of(std::uint64_t entries, std::uint64_t width, QueueShape in_shape, QueueShape out_shape,
-                  std::uint64_t done_rate, bool optional_ports) {
+                  std::uint64_t done_rate, bool optional_ports, const char* retire = "runs",
+                  std::optional<std::uint64_t> retire_width = {}) {
     const System part = begin("reorder", [entries](Stimulus& in) {
       if (in.below(entries + 15) > 14) in.offer("in");
       const auto complete_any = [&](const Layout&, Word* token) {
@@ -111,12 +200,14 @@ class PartsBuilder {
     const Layout layout = layout_with({{"fault", 1}, {"filler", 50}});
     const auto done = feedback(part, layout);
     const auto hold = optional_ports ? std::optional(feedback<Hold>(part)) : std::nullopt;
-    const auto rob = reorder<Layout>(part, feed(part, "in", layout, in_shape), done,
-                                     {.entries = entries,
-                                      .alloc_width = width,
-                                      .fault = optional_ports ? "fault" : "",
-                                      .with_released = optional_ports,
-                                      .hold = hold});
+    const auto rob = add_reorder<Layout, Layout>(part, feed(part, "in", layout, in_shape), done,
+                                                 {.entries = entries,
+                                                  .alloc_width = width,
+                                                  .fault = optional_ports ? "fault" : "",
+                                                  .with_released = optional_ports,
+                                                  .hold = hold,
+                                                  .width = retire_width},
+                                                 retire);
     done.connect(feed(part, "done", rob.allocated.layout(), prompt(done_rate)));
     sink(part, rob.allocated.via(out_shape), "out");
     sink(part, rob.retired.via(optional_ports ? prompt(1) : roomy(2)));
@@ -125,7 +216,7 @@ class PartsBuilder {
   }
 
   void rename_of(std::uint64_t tags, std::uint64_t entries, std::uint64_t writes, QueueShape in_shape,
-                 QueueShape out_shape, bool generations) {
+                 QueueShape out_shape, bool generations, std::uint64_t bytes = 0) {
     const System part = begin("rename", [=](Stimulus& in) {
       const Word keys = tags > writes ? tags - writes : 1;
       in.offer("in", [&](const Layout& layout, Word* token) {
@@ -142,11 +233,13 @@ class PartsBuilder {
           },
           2);
     });
-    const Layout layout = layout_with({{"reads", tag_bits(tags), 3}, {"writes", tag_bits(tags), writes}});
+    const Layout layout =
+        layout_with({{"reads", tag_bits(tags), 3}, {"writes", tag_bits(tags), writes}, {"sizes", 4, writes}});
     const RetiredRun run(entries);
     const Stream<RetiredRun> released(feed(part, "released", run, prompt(generations ? 1 : 2)), run);
-    const auto out = rename<Layout>(part, feed(part, "in", layout, in_shape), released,
-                                    {tags, "reads", "writes", generations});
+    const auto out =
+        rename<Layout>(part, feed(part, "in", layout, in_shape), released,
+                       {tags, "reads", "writes", generations, "", bytes == 0 ? "" : "sizes", bytes + 1});
     sink(part, out.via(out_shape), "out");
   }
 
@@ -210,22 +303,45 @@ PartsGraph::PartsGraph() {
   build.fork_of(3, roomy(3), roomy(2));
   build.fork_of(2, prompt(2), refilled(3));
 
-  build.route_of({1}, 1, prompt(1), refilled(1));
-  build.route_of({3, 1, 2}, 3, roomy(4), prompt(1));
-  build.route_of({1, 2}, 8, prompt(5), roomy(2));
+  build.route_of({1}, 1, prompt(1), refilled(1), "rotating");
+  build.route_of({3, 1, 2}, 3, roomy(4), prompt(1), "rotating");
+  build.route_of({1, 2}, 8, prompt(5), roomy(2), "round_robin");
+  build.route_of({3, 2}, 3, prompt(3), {.depth = 5, .rate = 2, .refill = true}, "least_loaded");
+  build.route_until_done();
 
-  build.engine_of(1, prompt(1), refilled(1), Var::field("id") % 3);
-  build.engine_of(3, roomy(2), roomy(2), price_of_every_operation());
-  build.engine_of(2, prompt(1), prompt(3), 2, 3);
+  const Var id = Var::field("id");
+  build.engine_of(1, prompt(1), refilled(1), {.price = id % 3});
+  build.engine_of(3, roomy(2), roomy(2), {.price = price_of_every_operation()});
+  build.engine_of(2, prompt(1), prompt(3), {.price = 2}, 3);
+  build.engine_of(2, prompt(1), roomy(2), {.price = id % 3, .latency = id % 7, .in_flight = 3}, 2);
+  build.engine_of(1, roomy(2), prompt(1),
+                  {.price = id % 5, .latency = id % 2 * 9, .lanes = 3, .in_flight = 8});
+
+  build.schedule_of(1, 20, prompt(1), refilled(1));
+  build.schedule_of(6, 4, roomy(3), prompt(2));
+  build.credit_of(0, prompt(1), refilled(1));
+  build.credit_of(2, roomy(3), roomy(2));
+  build.table_of(4, 0, "add", "always");
+  build.table_of(6, 2, "max", "always");
+  build.table_of(5, 5, "none", "reads");
+  build.table_of(4, 1, "write", "writes");
+  build.memory_of(1, roomy(3), {.banks = 4, .init = 77, .answer = "old"});
+  build.memory_of(3, prompt(1), {.banks = 3, .latency = 3, .bank_cycles = 2, .result = "id"});
 
   build.reorder_of(1, 1, prompt(1), prompt(1), 1, true);
   build.reorder_of(5, 2, roomy(3), refilled(1), 2, true);
   build.reorder_of(8, 1, prompt(2), roomy(3), 1, false);
   build.reorder_of(70, 4, prompt(4), prompt(3), 3, true);
+  build.reorder_of(9, 2, prompt(2), roomy(2), 3, true, "runs", 2);
+  build.reorder_of(9, 2, prompt(2), roomy(2), 3, false, "tokens");
+  build.reorder_of(3, 1, prompt(2), roomy(2), 2, true, "tokens", 1);
+  build.keyed_reorder_of(1, 64, ~Word{0} - 5, prompt(1), refilled(1));
+  build.keyed_reorder_of(5, 2, 3, roomy(3), roomy(3));
 
   build.rename_of(1, 1, 1, prompt(1), prompt(1), true);
   build.rename_of(7, 5, 2, roomy(3), refilled(2), true);
   build.rename_of(45, 12, 3, prompt(3), roomy(4), false);
+  build.rename_of(7, 5, 2, roomy(3), roomy(2), true, 104);
 
   build.issue_of(1, 0, prompt(1), prompt(1), {.entries = 1});
   build.issue_of(1, 1, prompt(1), refilled(1), {.entries = 4, .needs = "needs", .provides = "provides"});
@@ -242,6 +358,15 @@ PartsGraph::PartsGraph() {
                   .needs = "needs",
                   .provides = "provides",
                   .reuse = "cleared_on_admission"});
+  build.issue_of(3, 1, roomy(2), roomy(2),
+                 {.entries = 3, .needs = "needs", .provides = "provides", .reuse = "generation", .width = 3});
+  build.issue_of(2, 1, prompt(2), roomy(2),
+                 {.entries = 4,
+                  .staging = 2,
+                  .needs = "needs",
+                  .provides = "provides",
+                  .reuse = "generation",
+                  .policy = "in_order"});
   graph = build.system.freeze();
 }
 

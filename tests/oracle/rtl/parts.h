@@ -21,6 +21,11 @@ class Stimulus {
              Word most = 4);
   // The tokens that have reached the part's sink `out`, and that the stimulus has not removed.
   std::vector<Words> arrived;
+  // For a stimulus that numbers its tokens.
+  Word count = 0;
+  auto counting(const char* field) {
+    return [this, field](const Layout& layout, Word* token) { layout.at(field).set(token, count++); };
+  }
 
   // Gives each of the part's sinks a random credit.
   void begin_tick(Time now);

@@ -16,12 +16,31 @@ Weaver::Weaver(System system, std::uint64_t seed, std::uint64_t attempt)
 }
 
 void Weaver::weave() {
-  constexpr std::array moves{
-      &Weaver::add_held_source, &Weaver::add_compute,  &Weaver::add_merge,  &Weaver::add_pool_loop,
-      &Weaver::add_fork,        &Weaver::add_pipeline, &Weaver::add_join,   &Weaver::add_issue_loop,
-      &Weaver::add_crossbar,    &Weaver::add_cdc,      &Weaver::add_memory, &Weaver::add_recirculation,
-      &Weaver::add_route,       &Weaver::add_adapts,   &Weaver::add_table,  &Weaver::add_credit_loop,
-      &Weaver::add_barrier,     &Weaver::add_queue,    &Weaver::add_engine, &Weaver::add_schedule_loop};
+  constexpr std::array moves{&Weaver::add_held_source,
+                             &Weaver::add_compute,
+                             &Weaver::add_merge,
+                             &Weaver::add_pool_loop,
+                             &Weaver::add_keyed_reorder,
+                             &Weaver::add_fork,
+                             &Weaver::add_pipeline,
+                             &Weaver::add_join,
+                             &Weaver::add_issue_loop,
+                             &Weaver::add_window,
+                             &Weaver::add_crossbar,
+                             &Weaver::add_cdc,
+                             &Weaver::add_memory,
+                             &Weaver::add_recirculation,
+                             &Weaver::add_keyed_credit_loop,
+                             &Weaver::add_route,
+                             &Weaver::add_adapts,
+                             &Weaver::add_table,
+                             &Weaver::add_credit_loop,
+                             &Weaver::add_pipelined_engine,
+                             &Weaver::add_barrier,
+                             &Weaver::add_queue,
+                             &Weaver::add_engine,
+                             &Weaver::add_schedule_loop,
+                             &Weaver::add_balanced_lanes};
   constexpr std::size_t by_turn = moves.size() / seeds_for_every_block;
   std::vector<std::size_t> chosen{below(moves.size())};
   for (std::size_t i = 0; i < by_turn; ++i) {

@@ -25,6 +25,10 @@ class Weaver {
   std::uint64_t any_size() { return std::array{1U, 1U, 2U, 3U, 4U, 5U, 8U}[below(7)]; }
   std::uint64_t any_rate() { return std::array{1U, 1U, 2U, 3U, 4U}[below(5)]; }
   Arbitration any_policy() { return static_cast<Arbitration>(below(2)); }
+  std::string any_choice(const BlockSpec& spec, std::string_view policy) {
+    const auto& choices = std::ranges::find(spec.params, policy, &ParamSpec::name)->choices;
+    return std::string(choices[below(choices.size())]);
+  }
   Var any_value(std::size_t depth);
 
   System beside(const Wire& wire) const { return system_.clock(wire.period()); }
@@ -37,6 +41,7 @@ class Weaver {
   Thread rewritten(const Thread& in, const Payload& payload, const Updates& updates = {});
   Thread limited(const Thread& in, std::uint64_t keys);  // its `key` is below that
   Thread delayed(const Thread& in);                      // the same tokens, on the same clock
+  Thread numbered(const Thread& in, const char* field = "data");
   Thread tapped(const Thread& in, const Feedback<Payload>& copy);
 
   Thread take();
@@ -64,6 +69,11 @@ class Weaver {
   void add_engine();
   void add_issue_loop();
   void add_schedule_loop();
+  void add_keyed_reorder();
+  void add_window();
+  void add_keyed_credit_loop();
+  void add_pipelined_engine();
+  void add_balanced_lanes();
 
   System system_;
   std::uint64_t seed_;

@@ -38,7 +38,9 @@ void Weaver::add_route() {
   std::vector<std::uint64_t> groups(1 + below(2));
   for (std::uint64_t& size : groups) size = 1 + below(3);
   const Thread in = limited(take(), groups.size());
-  leave_shaped(route(beside(in), in, {.by = "key", .groups = groups, .width = any_rate()}));
+  leave_shaped(route(
+      beside(in), in,
+      {.by = "key", .groups = groups, .width = any_rate(), .policy = any_choice(route_spec(), "policy")}));
 }
 
 void Weaver::add_merge() {
@@ -92,23 +94,94 @@ void Weaver::add_adapts() {
 
 void Weaver::add_memory() {
   const std::uint64_t words = 1 + below(12);
-  const Thread in = limited(take(), words);
-  leave(shaped(memory(beside(in), in,
+  const std::uint64_t rate = any_rate();
+  Threads ports = take_alike(one_in(2) ? 1 : 2, false);
+  for (Thread& port : ports) port = shaped(limited(port, words), rate);
+  leave_shaped(memory(beside(ports[0]), ports,
                       {.words = words,
                        .banks = any_size(),
                        .latency = any_size(),
                        .bank_cycles = 1 + below(3),
                        .address = "key",
                        .write = one_in(8) ? "" : "flag",
-                       .data = "data"})));
+                       .data = "data",
+                       .init = below(2),
+                       .answer = any_choice(memory_spec(), "answer")}));
 }
 
 void Weaver::add_table() {
-  const std::uint64_t entries = any_size();
+  const std::uint64_t ways = below(3), entries = any_size() * std::max<std::uint64_t>(ways, 1);
+  const std::uint64_t keys = ways == 0 ? entries : 2 * entries;
   const Threads inputs = take_alike(2, false);
-  const Threads ports{limited(inputs[0], entries), limited(inputs[1], entries)};
-  leave(shaped(table(beside(ports[0]), ports[0], ports[1],
-                     {"", entries, "key", "data", "key", one_in(3) ? "flag" : "data"})));
+  const Threads ports{limited(inputs[0], keys), limited(inputs[1], keys)};
+  leave(shaped(table(
+      beside(ports[0]), ports[0], ports[1],
+      {"", entries, "key", "data", "key", one_in(3) ? "flag" : "data", any_choice(table_spec(), "update"),
+       one_in(2) ? "at" : "", ways, "flag", any_choice(table_spec(), "allocate")})));
+}
+
+// Gives each token its number.
+Weaver::Thread Weaver::numbered(const Thread& in, const char* field) {
+  const Thread one_key = rewritten(in, in.payload(), {{"key", 0}});
+  return shaped(table(beside(in), one_key, {.entries = 1, .key = "key", .value = field, .update = "add"}));
+}
+
+void Weaver::add_keyed_reorder() {
+  const Thread in = numbered(take());
+  const std::uint64_t rate = any_rate();
+  const Threads lanes = route(beside(in), in, {.outputs = 2, .policy = any_choice(route_spec(), "policy")});
+  for (const Thread& lane : lanes) shaped(lane, rate);
+  const Thread completed = shaped(engine(beside(in), lanes, {.price = in["at"] % 9}));
+  leave(shaped(reorder(beside(in), completed, {.by = "data", .entries = any_size(), .width = any_rate()})));
+}
+
+void Weaver::add_window() {
+  const Thread counted = numbered(take());
+  const Var back = counted["at"] % 4 + 1;
+  const Thread in = rewritten(counted, payload_,
+                              {{"key", select(counted["data"] < back, ~Word{0}, counted["data"] - back)}});
+  leave(shaped(schedule(beside(in), in,
+                        {.by = "data",
+                         .waits_for = "key",
+                         .resource = "flag",
+                         .price = in["at"] % 5,
+                         .entries = any_size(),
+                         .resources = 2})));
+}
+
+void Weaver::add_keyed_credit_loop() {
+  const Thread in = limited(take(), 3);
+  const auto returned = feedback(beside(in), payload_);
+  const Thread sent = shaped(credit(beside(in), in, returned,
+                                    {.credits = any_size(),
+                                     .amount = "flag",
+                                     .cost = "flag",
+                                     .keys = 3,
+                                     .key = "key",
+                                     .return_key = "key",
+                                     .surplus = any_choice(credit_spec(), "surplus")}));
+  leave(tapped(delayed(sent), returned));
+}
+
+void Weaver::add_pipelined_engine() {
+  const Thread in = take();
+  leave(shaped(engine(beside(in), in,
+                      {.price = any_value(1) % 4,
+                       .latency = any_value(1) % (one_in(8) ? 80 : 6),
+                       .lanes = any_rate(),
+                       .in_flight = any_size()})));
+}
+
+// A load is a token that has not come back.
+void Weaver::add_balanced_lanes() {
+  Payload tagged = payload_.renamed("Tagged");
+  tagged.add("id", 10);
+  const Thread in = numbered(rewritten(take(), tagged), "id");
+  const auto done = feedback(beside(in), tagged);
+  const Threads lanes =
+      route(beside(in), in, {.outputs = 3, .policy = "least_loaded", .done = done, .id = "id"});
+  const Thread completed = shaped(engine(beside(in), lanes, {.price = in["at"] % 9}));
+  leave(rewritten(tapped(completed, done), payload_));
 }
 
 void Weaver::add_pool_loop() {
@@ -156,12 +229,17 @@ void Weaver::add_issue_loop() {
   const Thread in = rewritten(raw, ordered, {{"after", raw["data"]}});
   const System core = beside(in);
   const auto done = feedback(core, ordered), wakeup = feedback(core, ordered);
-  const auto rob = reorder(core, in, done, {.entries = entries, .alloc_width = any_rate(), .fault = "flag"});
+  const auto rob =
+      reorder(core, in, done, {.entries = entries, .alloc_width = any_rate(), .width = any_rate()});
   sink(core, shaped(rob.retired));
   const Threads lanes = route(core, shaped(rob.allocated), {.by = "flag"});
   for (const Thread& lane : lanes) shaped(lane, rate);
-  const Threads issued =
-      issue(core, lanes, {wakeup}, {.entries = any_size(), .staging = any_size(), .after = "after"});
+  const Threads issued = issue(core, lanes, {wakeup},
+                               {.entries = any_size(),
+                                .staging = any_size(),
+                                .after = "after",
+                                .width = 1 + below(4),
+                                .policy = any_choice(issue_spec(), "policy")});
   for (const Thread& lane : issued) shaped(lane, issue_rate);
   const Thread completed = shaped(engine(core, issued, {.price = in["key"] % 5}));
   leave(rewritten(tapped(tapped(completed, wakeup), done), payload_));
@@ -172,13 +250,19 @@ void Weaver::add_schedule_loop() {
   Payload renamed = payload_.renamed("Renamed");
   renamed.add("reads", tag_bits(tags), 2);
   renamed.add("writes", tag_bits(tags), 1 + below(2));
+  renamed.add("sizes", 3, renamed.at("writes").count);
   const Thread raw = take();
-  const Thread in =
-      rewritten(raw, renamed, {{"reads", raw["data"] % (keys + 1)}, {"writes", raw["key"] % (keys + 1)}});
+  const Thread in = rewritten(
+      raw, renamed,
+      {{"sizes", raw["at"]}, {"reads", raw["data"] % (keys + 1)}, {"writes", raw["key"] % (keys + 1)}});
   const System core = beside(in).scope("core" + std::to_string(random_() % 1000000));
   const auto done = feedback(core, renamed);
-  const auto rob =
-      reorder(core, in, done, {.entries = any_size(), .alloc_width = any_rate(), .with_released = true});
+  const auto rob = reorder_in_runs(core, in, done,
+                                   {.entries = any_size(),
+                                    .alloc_width = any_rate(),
+                                    .fault = "flag",
+                                    .with_released = true,
+                                    .width = any_size()});
   sink(core, shaped(rob.retired));
   const Thread allocated = shaped(rob.allocated);
   const Thread completed =
@@ -192,7 +276,12 @@ void Weaver::add_schedule_loop() {
                 .dispatch_width = any_rate(),
                 .window = any_size(),
                 .buffers = any_size(),
-                .reuse = one_in(3) ? "cleared_on_admission" : "generation"},
+                .reuse = one_in(3) ? "cleared_on_admission" : "generation",
+                .dispatch_policy = any_choice(route_spec(), "policy"),
+                .issue_policy = any_choice(issue_spec(), "policy"),
+                .buses = any_rate(),
+                .sizes = one_in(2) ? "sizes" : "",
+                .bytes = 7 * (keys + 1)},
                [&](const Threads& issued) { return shaped(engine(core, issued, {.price = in["at"] % 7})); });
   leave(rewritten(tapped(completed, done), payload_));
 }
