@@ -34,8 +34,7 @@ class DiffCommand final : public Command {
     sides_ = inputs_.sides();
     Outputs outputs(input_paths());
     OutputFile* summary = outputs.open(summary_path_);
-    const ViewRequest request = view_options_.open(outputs);
-    std::array<std::future<RecordedRun>, 2> running = plan_runs(request);
+    std::array<std::future<RecordedRun>, 2> running = plan_runs();
     parallel_for(running.size(), [&](std::size_t side) {
       if (running[side].valid()) running[side].wait();
     });
@@ -50,7 +49,6 @@ class DiffCommand final : public Command {
     const Diff result = runs_[0] ? diff(*runs_[0], *runs_[1], default_backend) : diff_outlines();
 
     if (summary != nullptr) summary->write(diff_json(result));
-    if (request.report != nullptr) write_report(result, request);
     std::string text =
         diff_text(result, "before: " + sides_[0].name() + "\nafter: " + sides_[1].name() + "\n");
     const Time most = limit ? limit->most_cycles(result.before.cycles) : result.after.cycles;
@@ -76,7 +74,7 @@ class DiffCommand final : public Command {
   }
 
   // A run for each side that is no summary, which is done by the thread that waits for it.
-  std::array<std::future<RecordedRun>, 2> plan_runs(const ViewRequest& request) {
+  std::array<std::future<RecordedRun>, 2> plan_runs() {
     std::array<std::future<RecordedRun>, 2> running;
     std::shared_future<std::shared_ptr<const pto::Trace>> trace;
     for (std::size_t side = 0; side < sides_.size(); ++side) {
@@ -86,29 +84,11 @@ class DiffCommand final : public Command {
         return std::make_shared<const pto::Trace>(pto::load_trace(input.trace.path()));
       };
       if (side == 0 || !share_trace()) trace = std::async(std::launch::deferred, load);
-      Views& views = views_[side].emplace(request);
-      running[side] = std::async(std::launch::deferred, [&views, config = input.config.load(), trace] {
-        return views.record(config, trace.get(), {.backend = default_backend});
+      running[side] = std::async(std::launch::deferred, [config = input.config.load(), trace] {
+        return record_run(config, trace.get(), {.backend = default_backend});
       });
     }
     return running;
-  }
-
-  void write_report(const Diff& result, const ViewRequest& request) {
-    std::array<std::string, 2> titles;
-    std::array<Explanation, 2> explanations;
-    std::vector<ReportedRun> reported;
-    for (std::size_t side = 0; side < sides_.size(); ++side) {
-      const DiffSide& input = sides_[side];
-      titles[side] =
-          input.summary.empty() ? report_title(input.trace, input.config) : file_name(input.summary);
-      if (!result.aligned) continue;
-      explanations[side] = explain(*runs_[side]);
-      reported.push_back({*runs_[side], views_[side]->levels(), &explanations[side]});
-    }
-    for (const std::string& omission :
-         write_diff_report(titles, result, reported, request.selection, *request.report))
-      note("the report " + omission);
   }
 
   Diff diff_outlines() const {
@@ -119,7 +99,6 @@ class DiffCommand final : public Command {
 
   DiffInputs inputs_;
   ViewOptions view_options_;
-  std::array<std::optional<Views>, 2> views_;
   std::vector<std::string> limits_;  // a list, so that an empty limit is an error and not an open gate
   std::string summary_path_;
   std::array<DiffSide, 2> sides_;

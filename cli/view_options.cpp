@@ -1,5 +1,6 @@
 #include "cli/view_options.h"
 
+#include "backends/choice.h"
 #include "reports/html/page.h"
 #include "support/error.h"
 
@@ -17,7 +18,7 @@ Options ViewOptions::options() {
 Options ViewOptions::report_options() {
   return {{"--report-out", &report_path_, "FILE", "Write a report as one HTML file that works offline"},
           {"--cycles", &cycles_, "A:B", "Narrow the views to the cycles from A up to, but not including, B"},
-          {"--block", &block_, "N", "Narrow the views to the core of this block"}};
+          {"--block", &block_, "N", "Narrow the views to this block of a trace, or source of tokens"}};
 }
 
 Selection ViewOptions::selection() const {
@@ -42,15 +43,27 @@ ViewRequest ViewOptions::open(Outputs& outputs, bool selection_has_other_use) co
   return request;
 }
 
-std::string report_title(const TraceOption& trace, const ConfigOptions& config) {
-  std::string title = (trace.name == "-" ? "standard input" : file_name(trace.name)) + " on " +
-                      (config.name.empty() ? "the defaults" : file_name(config.name));
-  for (const std::string& assignment : config.assignments) title += ", " + assignment;
+std::string report_title(const std::string& input, const std::string& machine,
+                         const std::vector<std::string>& assignments) {
+  std::string title = (input == "-" ? "standard input" : file_name(input)) + " on " +
+                      (machine.empty() ? "the defaults" : file_name(machine));
+  for (const std::string& assignment : assignments) title += ", " + assignment;
   return title;
 }
 
-std::string write_views(Views& views, const std::string& title, const RecordedRun& run,
-                        const Explanation* explanation) {
+std::string write_views(Views& views, const std::string& title, const analysis::RecordedRun& run,
+                        const analysis::Explanation* explanation) {
+  // A report leads with the best change. What-ifs take several runs, so those of a long one are left to
+  // `explain`.
+  constexpr std::size_t most_tokens = 100'000;
+  std::size_t tokens = 0;
+  for (const analysis::RecordedCore& core : run.cores) tokens += core.executed.size();
+  std::optional<analysis::Explanation> own;
+  if (explanation == nullptr && views.request().report != nullptr && run.result.status == Status::finished &&
+      tokens <= most_tokens) {
+    explanation = &own.emplace(analysis::explain(run));
+    analysis::add_what_ifs(*own, run, default_backend);
+  }
   Views::Written written = views.write(title, run, explanation);
   for (const std::string& message : written.notes) note(message);
   return std::move(written.timeline);

@@ -24,10 +24,12 @@ class ViewOptions {
   bool timeline_ = false;
 };
 
-// Names the inputs of a run in its report, with no folders.
-std::string report_title(const TraceOption& trace, const ConfigOptions& config);
+// Names the inputs of a run in its report, with no folders. `machine` is a config or a graph, if one was
+// given.
+std::string report_title(const std::string& input, const std::string& machine,
+                         const std::vector<std::string>& assignments);
 // Writes the views, tells the user what they leave out, and returns the text timeline.
-std::string write_views(Views& views, const std::string& title, const RecordedRun& run,
-                        const Explanation* explanation = nullptr);
+std::string write_views(Views& views, const std::string& title, const analysis::RecordedRun& run,
+                        const analysis::Explanation* explanation = nullptr);
 
 }  // namespace gfsim::cli

@@ -4,12 +4,26 @@
 #include <numeric>
 #include <utility>
 
-#include "reports/views/stages.h"
 #include "support/parallel.h"
 #include "topologies/davinci/topology.h"
 
 namespace gfsim {
 namespace {
+
+// Finds an instruction's place in davinci::lanes_of.
+class LaneIndex {
+ public:
+  explicit LaneIndex(const davinci::Config& config) {
+    for (std::size_t kind = 1; kind < first_.size(); ++kind)
+      first_[kind] = first_[kind - 1] + config[davinci::lane_count_keys[kind - 1]];
+  }
+  std::size_t operator()(const davinci::Executed& instruction) const {
+    return first_[static_cast<std::size_t>(pto::engine_of(instruction.opcode))] + instruction.lane;
+  }
+
+ private:
+  std::array<std::size_t, pto::engine_names.size()> first_{};
+};
 
 std::optional<std::uint32_t> back_from(std::uint32_t place, std::uint64_t distance) {
   return distance <= place ? std::optional(static_cast<std::uint32_t>(place - distance)) : std::nullopt;

@@ -30,6 +30,7 @@ class Reader {
 
   // The rest is for programs. A trace gives nothing, 0 and null.
   virtual std::optional<Target> target() const { return std::nullopt; }
+  virtual std::string_view program_text() const { return {}; }
   // The blocks are numbered from 0.
   virtual std::uint32_t blocks() const { return 0; }
   // One block's records, made as they are asked for. Any thread may open and read a block while others do.

@@ -22,10 +22,17 @@ void Trace::add(const Batch& batch, double fraction_read) {
   if (storage.empty() || storage.back() != batch.storage) storage.push_back(batch.storage);
 }
 
+void Trace::finish(const Reader& reader) {
+  name = reader.name();
+  notes = reader.notes();
+  program_text = reader.program_text();
+  target = reader.target();
+}
+
 Trace load_trace(Reader& reader) {
-  Trace trace{.name = reader.name()};
+  Trace trace;
   for (Batch batch; reader.next(batch);) trace.add(batch, reader.fraction_read());
-  trace.notes = reader.notes();
+  trace.finish(reader);
   return trace;
 }
 

@@ -88,8 +88,7 @@ RunResult stream_on_copies(const FrozenGraph& graph, pto::Reader& reader, const 
   keeping.listeners = options.listeners;
   RunResult result = copies.finish(program->trace);
   if (kept != nullptr) {
-    trace->name = reader.name();
-    trace->notes = reader.notes();
+    trace->finish(reader);
     *kept = {reader.name(), trace, {program}};
   }
   return result;

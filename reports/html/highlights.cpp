@@ -1,33 +1,32 @@
 #include "reports/html/highlights.h"
 
-#include <algorithm>
 #include <numeric>
 
 namespace gfsim {
 
-Highlights::Highlights(const RecordedRun& run, const CriticalPath* path) : path_(path) {
-  if (path == nullptr) return;
-  starts_.resize(run.cores[path->core].executed.size() + 1);
-  causes_.reserve(path->steps.size());
-  for (const PathStep& step : path->steps) {
-    ++starts_[step.position];
-    const auto cause = std::ranges::find(path->causes, step.cause, &CauseCycles::cause);
-    causes_.push_back(static_cast<std::uint16_t>(cause - path->causes.begin()));
-  }
-  // A counting sort: filling each instruction's share from its end leaves `starts_` at its start.
-  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
-  steps_.resize(path->steps.size());
-  for (auto step = static_cast<std::uint32_t>(steps_.size()); step-- > 0;)
-    steps_[--starts_[path->steps[step].position]] = step;
+void Highlights::ByToken::count(std::uint32_t position) {
+  if (std::size_t{position} + 1 >= starts_.size()) starts_.resize(2 * (std::size_t{position} + 1));
+  ++starts_[position];
 }
 
-void Highlights::mark_changes(const Diff& diff, std::optional<std::uint32_t> InstructionChange::* side) {
-  for (const InstructionChange& change : diff.changes) {
-    const std::optional<std::uint32_t>& position = change.*side;
-    if (!position) continue;
-    std::vector<std::uint8_t>& marks = changes_[change.block];
-    if (*position >= marks.size()) marks.resize(std::size_t{*position} + 1);
-    marks[*position] = static_cast<std::uint8_t>(change.kind) + 1;
+// Filling each token's share from its end leaves `starts_` at its start.
+void Highlights::ByToken::arrange() {
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  items_.resize(starts_.back());
+}
+
+Highlights::Highlights(const analysis::RecordedRun& run)
+    : run_(run), steps_(run.cores.size()), services_(run.cores.size()) {
+  const std::vector<analysis::PathStep>& steps = run.path.steps;
+  for (const analysis::PathStep& step : steps) steps_[step.core].count(step.position);
+  for (ByToken& of_core : steps_) of_core.arrange();
+  for (std::size_t i = steps.size(); i-- > 0;) steps_[steps[i].core].place(steps[i].position, i);
+
+  for (std::size_t core = 0; core < run.cores.size(); ++core) {
+    const std::vector<analysis::Service>& services = run.cores[core].services;
+    for (const analysis::Service& service : services) services_[core].count(service.position);
+    services_[core].arrange();
+    for (std::size_t i = services.size(); i-- > 0;) services_[core].place(services[i].position, i);
   }
 }
 

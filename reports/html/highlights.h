@@ -1,36 +1,55 @@
-// What a report says of single instructions beyond their timestamps.
+// What a report says of single tokens beyond their timestamps. Cores go by their place in the run's.
 #pragma once
 
-#include "reports/diff.h"
+#include "analysis/record.h"
 
 namespace gfsim {
 
 class Highlights {
  public:
-  // The path may be null.
-  Highlights(const RecordedRun& run, const CriticalPath* path);
-  // `side` is InstructionChange::before or ::after.
-  void mark_changes(const Diff& diff, std::optional<std::uint32_t> InstructionChange::* side);
+  // How a token compares with the other run of a diff.
+  struct Change {
+    std::uint32_t counterpart = analysis::no_position;  // in the same block of that run
+    std::uint32_t group = 0;
+    std::uint8_t kind = 0;  // 0 for none, or one more than the InstructionChange::Kind
+  };
 
-  const CriticalPath* path() const { return path_; }
-  // The places in the path's steps of those that name the instruction.
-  std::span<const std::uint32_t> steps_of(std::uint32_t block, std::uint32_t position) const {
-    if (path_ == nullptr || block != path_->block) return {};
-    return std::span(steps_).subspan(starts_[position], starts_[position + 1] - starts_[position]);
+  explicit Highlights(const analysis::RecordedRun& run);
+
+  const analysis::RecordedRun& run() const { return run_; }
+  // Places in the path's steps, and in the core's services.
+  std::span<const std::uint32_t> steps_of(std::uint32_t core, std::uint32_t position) const {
+    return steps_[core].of(position);
   }
-  // The place in the path's causes of a step's.
-  std::size_t cause_of(std::uint32_t step) const { return causes_[step]; }
-  // 0, or one more than the InstructionChange::Kind.
-  unsigned change_of(std::uint32_t block, std::uint32_t position) const {
-    const auto found = changes_.find(block);
-    return found != changes_.end() && position < found->second.size() ? found->second[position] : 0;
+  std::span<const std::uint32_t> services_of(std::uint32_t core, std::uint32_t position) const {
+    return services_[core].of(position);
   }
+  Change change_of(std::uint32_t core, std::uint32_t position) const {
+    return changes.empty() ? Change() : changes[core][position];
+  }
+
+  std::vector<std::vector<Change>> changes;  // by core and position; empty outside a diff
 
  private:
-  const CriticalPath* path_;
-  std::vector<std::uint32_t> starts_, steps_;
-  std::vector<std::uint16_t> causes_;
-  std::map<std::uint32_t, std::vector<std::uint8_t>> changes_;
+  // Items sorted by their token: count each, then `arrange`, and then place them in falling order.
+  class ByToken {
+   public:
+    void count(std::uint32_t position);
+    void arrange();
+    void place(std::uint32_t position, std::size_t item) {
+      items_[--starts_[position]] = static_cast<std::uint32_t>(item);
+    }
+    std::span<const std::uint32_t> of(std::uint32_t position) const {
+      if (std::size_t{position} + 1 >= starts_.size()) return {};
+      return std::span(items_).subspan(starts_[position], starts_[position + 1] - starts_[position]);
+    }
+
+   private:
+    std::vector<std::uint32_t> starts_{0}, items_;
+  };
+
+  const analysis::RecordedRun& run_;
+  std::vector<ByToken> steps_, services_;
 };
 
 }  // namespace gfsim

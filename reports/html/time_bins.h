@@ -35,6 +35,14 @@ class TimeBins {
     }
   }
 
+  // Adds the sums of bins with the same origin, each spread evenly over its cycles.
+  void add(const TimeBins& other) {
+    for (std::size_t bin = 0; bin < other.size(); ++bin) {
+      const Time begin = origin_ + bin * other.width(), cycles = other.cycles_in(bin);
+      add(begin, begin + cycles, other[bin] / static_cast<double>(cycles));
+    }
+  }
+
   Time width() const { return Time{1} << shift_; }
   Time end_of_bin_with(Time cycle) const { return origin_ + ((((cycle - origin_) >> shift_) + 1) << shift_); }
   // The bins that were reached. The last may be narrower than the others.

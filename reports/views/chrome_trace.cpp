@@ -13,6 +13,12 @@ ChromeTrace::ChromeTrace(TextSink& out, CycleRange cycles)
       R"({"traceEvents":[{"ph":"M","pid":1,"tid":1,"name":"process_sort_index","args":{"sort_index":1}})");
 }
 
+std::string ChromeTrace::escaped(const std::string& text) {
+  const std::string quoted =
+      nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  return quoted.substr(1, quoted.size() - 2);
+}
+
 void ChromeTrace::describe(std::string_view kind, std::uint64_t process, std::uint64_t thread,
                            std::string_view name) {
   const std::string start = fmt::format(R"({{"ph":"M","pid":{},"tid":{},"name":"{}_)", process, thread, kind);
@@ -55,12 +61,14 @@ void ChromeTrace::end_counters(std::uint64_t process, Time end) {
   }
 }
 
-void ChromeTrace::finish(const Omissions& omissions) {
+void ChromeTrace::finish(const Omissions& omissions, const std::vector<std::string>& warnings) {
   const nlohmann::ordered_json about = {{"format", "gfsim-perfetto"},
                                         {"format_version", 1},
                                         {"time", "1 us is 1 cycle"},
-                                        {"omissions", omissions}};
-  text_.put("\n],\"otherData\":", about.dump(), "}\n");
+                                        {"omissions", omissions},
+                                        {"warnings", warnings}};
+  text_.put("\n],\"otherData\":", about.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace),
+            "}\n");
   text_.finish();
 }
 

@@ -9,7 +9,7 @@
 
 namespace gfsim {
 
-// Events may come in any order. Names are identifiers of our own, so they need no escaping.
+// Events may come in any order. Names go into the file as they are, so any but an identifier needs `escaped`.
 class ChromeTrace {
  public:
   // The members that place an event on a track, formatted once.
@@ -18,6 +18,8 @@ class ChromeTrace {
   };
 
   ChromeTrace(TextSink& out, CycleRange cycles);
+
+  static std::string escaped(const std::string& text);
 
   // Processes and tracks are listed in the order in which they were added.
   std::uint64_t add_process();
@@ -47,7 +49,7 @@ class ChromeTrace {
               R"(,"cat":"d","name":"dep","bp":"e"})");
   }
 
-  void finish(const Omissions& omissions);
+  void finish(const Omissions& omissions, const std::vector<std::string>& warnings);
 
  private:
   struct Counter {

@@ -6,7 +6,7 @@
 
 namespace gfsim {
 
-// A block is a thread. An instruction that is selected is written whole.
-Omissions write_kanata(const RecordedRun& run, const Selection& selection, TextSink& out);
+// A block is a thread. A token that is selected is written whole.
+Omissions write_kanata(const analysis::RecordedRun& run, const Selection& selection, TextSink& out);
 
 }  // namespace gfsim

@@ -4,6 +4,8 @@
 
 #include <charconv>
 
+#include "reports/views/stages.h"
+#include "reports/views/token_text.h"
 #include "support/error.h"
 #include "support/text.h"
 
@@ -34,42 +36,74 @@ std::string Selection::text() const {
   return options;
 }
 
-std::vector<SelectedCore> select_cores(const RecordedRun& run, const Selection& selection) {
-  std::vector<SelectedCore> selected;
-  for (std::size_t i = 0; i < run.cores.size(); ++i) {
-    const RecordedCore& core = run.cores[i];
-    if (!selection.has_block(core.block)) continue;
-    // Allocation and retirement are both in program order.
-    const auto count_before = [&](davinci::Stage stage, Time cycle) {
-      const auto is_before = [&](const davinci::Executed& at) { return at[stage] < cycle; };
-      return static_cast<std::uint32_t>(std::ranges::partition_point(core.executed, is_before) -
-                                        core.executed.begin());
-    };
-    selected.push_back({core, run.result.cores[i],
-                        count_before(davinci::Stage::retire, selection.cycles.begin),
-                        count_before(davinci::Stage::alloc, selection.cycles.end)});
-  }
-  return selected;
+void require_block(const analysis::RecordedRun& run, const Selection& selection) {
+  const auto is_selected = [&](const analysis::RecordedCore& core) {
+    return selection.has_block(core.block);
+  };
+  if (run.cores.empty() || std::ranges::any_of(run.cores, is_selected)) return;
+  const std::uint32_t first = run.cores.front().block, last = run.cores.back().block;
+  const std::string_view noun = run.result.of_trace ? "block" : "source";
+  throw Error(fmt::format(
+      "--block {}: {} has no such {}; it has {}", selection.block.value_or(0),
+      run.result.of_trace ? run.workload.name : "the graph", noun,
+      first == last ? fmt::format("only {} {}", noun, first)
+                    : fmt::format("{}, from {} to {}", counted(run.cores.size(), noun), first, last)));
 }
 
-std::uint64_t count_instructions(std::span<const SelectedCore> cores) {
+std::vector<SelectedCore> select_cores(const analysis::RecordedRun& run, const Selection& selection) {
+  const bool on_copies = runs_on_copies(run.result);
+  const std::size_t stages = run.outline().stages.size();
+  std::vector<SelectedCore> all;
+  for (std::uint32_t index = 0; index < run.cores.size(); ++index) {
+    const analysis::RecordedCore& core = run.cores[index];
+    if (!selection.has_block(core.block)) continue;
+    SelectedCore selected{core, index, on_copies ? core.block : 0,
+                          on_copies ? run.result.cores[index].cycles : run.result.cycles};
+    selected.chosen.resize(core.executed.size());
+    for (std::uint32_t position = 0; position < core.executed.size(); ++position) {
+      const Passage passage(core.executed[position], stages);
+      if (!passage.seen() || !selection.cycles.overlaps(passage.begin(), passage.end())) continue;
+      selected.chosen[position] = true;
+      if (selected.count++ == 0) selected.first = position;
+      selected.last = position + 1;
+    }
+    all.push_back(std::move(selected));
+  }
+  return all;
+}
+
+std::vector<std::span<const SelectedCore>> by_machine(std::span<const SelectedCore> cores) {
+  std::vector<std::span<const SelectedCore>> machines;
+  while (!cores.empty()) {
+    const auto past = std::ranges::upper_bound(cores, cores.front().machine, {}, &SelectedCore::machine);
+    cores = cores.subspan(machines.emplace_back(cores.begin(), past).size());
+  }
+  return machines;
+}
+
+std::uint64_t count_tokens(std::span<const SelectedCore> cores) {
   std::uint64_t count = 0;
-  for (const SelectedCore& core : cores) count += core.last - core.first;
+  for (const SelectedCore& core : cores) count += core.count;
   return count;
 }
 
-Omissions omitted_instructions(const RecordedRun& run, const Selection& selection, std::uint64_t shown) {
-  std::uint64_t retired = 0;
-  for (const davinci::CoreResult& core : run.result.cores) retired += core.retired;
+Omissions omitted_tokens(const analysis::RecordedRun& run, const Selection& selection, std::uint64_t shown) {
+  std::uint64_t finished = 0, all = 0;
+  for (const analysis::RecordedCore& core : run.cores) {
+    finished += core.executed.size();
+    all += core.layout != nullptr ? core.tokens.size() / core.layout->words() : core.records.size();
+  }
+  const std::string_view noun = token_noun(run.result);
   Omissions omissions;
   if (selection.narrows()) {
     omissions.push_back(fmt::format("is narrowed by {} to {} of {}; the run takes {}", selection.text(),
-                                    with_commas(shown), counted(retired, "instruction"),
+                                    with_commas(shown), counted(finished, noun),
                                     counted(run.result.cycles, "cycle")));
   }
-  if (retired < run.result.records) {
-    omissions.push_back(fmt::format("leaves out {} that the deadlock kept from retiring",
-                                    counted(run.result.records - retired, "instruction")));
+  if (finished < all && run.result.status != Status::finished) {
+    omissions.push_back(fmt::format("leaves out {} that {}", counted(all - finished, noun),
+                                    run.result.deadlocked() ? "the deadlock kept from finishing"
+                                                            : "had not finished when the run was stopped"));
   }
   return omissions;
 }

@@ -1,44 +1,46 @@
-// What the views call the time between one timestamp of an instruction and the next.
+// The time between one timestamp of a token and the next.
 #pragma once
 
-#include "topologies/davinci/results.h"
+#include <algorithm>
+
+#include "backends/run/result.h"
 
 namespace gfsim {
 
-struct StageSpan {
-  std::string_view letter;  // Konata draws its arrows between stages with a capital X in their names
-  std::string_view meaning;
-};
-
-// Span i lasts from stamp i to stamp i + 1.
-inline constexpr std::array<StageSpan, davinci::stage_names.size() - 1> stage_spans{{
-    {"a", "waiting for rename"},
-    {"n", "waiting for dispatch"},
-    {"d", "waiting to issue"},
-    {"i", "waiting for the engine"},
-    {"X", "executing"},
-    {"c", "waiting to retire"},
-}};
-
-// The span that an instruction is in, in a cycle from its allocation on; stage_spans.size() once it retires.
-inline std::size_t span_at(const davinci::Executed& instruction, Time cycle, std::size_t earliest = 0) {
-  while (earliest < stage_spans.size() && instruction.stamps[earliest + 1] <= cycle) ++earliest;
-  return earliest;
+// What a token does from a stage's timestamp on. The last stage has no such span.
+inline std::string span_meaning(const Outline& outline, std::size_t stage) {
+  return stage == outline.executing ? "executing" : "waiting for " + outline.stages[stage + 1].name;
 }
 
-// Finds an instruction's place in davinci::lanes_of.
-class LaneIndex {
+// A token's timestamps, made to rise. A stage that it did not pass lasts no time, so it has the next one's.
+class Passage {
  public:
-  explicit LaneIndex(const davinci::Config& config) {
-    for (std::size_t kind = 1; kind < first_.size(); ++kind)
-      first_[kind] = first_[kind - 1] + config[davinci::lane_count_keys[kind - 1]];
+  Passage(const Executed& token, std::size_t stages) : stamps_(token.stamps), stages_(stages) {
+    Time latest = 0;
+    for (std::size_t stage = 0; stage < stages; ++stage) {
+      if (stamps_[stage] == never) continue;
+      latest = stamps_[stage] = std::max(latest, stamps_[stage]);
+      seen_ = true;
+    }
+    for (std::size_t stage = stages; stage-- > 0;) latest = stamps_[stage] = std::min(latest, stamps_[stage]);
   }
-  std::size_t operator()(const davinci::Executed& instruction) const {
-    return first_[static_cast<std::size_t>(pto::engine_of(instruction.opcode))] + instruction.lane;
+
+  bool seen() const { return seen_; }  // at any stage
+  Time operator[](std::size_t stage) const { return stamps_[stage]; }
+  // It is in the machine in the cycles [begin, end).
+  Time begin() const { return stamps_[0]; }
+  Time end() const { return stamps_[stages_ - 1] + 1; }
+
+  // The last stage that it has reached in a cycle, which is no earlier than that of stage `earliest`.
+  std::size_t stage_at(Time cycle, std::size_t earliest = 0) const {
+    while (earliest + 1 < stages_ && stamps_[earliest + 1] <= cycle) ++earliest;
+    return earliest;
   }
 
  private:
-  std::array<std::size_t, pto::engine_names.size()> first_{};
+  std::array<Time, max_named_stages> stamps_;
+  std::size_t stages_;
+  bool seen_ = false;
 };
 
 }  // namespace gfsim

@@ -3,96 +3,128 @@
 #include <fmt/format.h>
 
 #include "reports/views/stages.h"
+#include "reports/views/token_text.h"
 #include "support/text.h"
-#include "topologies/davinci/topology.h"
 
 namespace gfsim {
 namespace {
 
 struct DiagramRow {
-  std::uint32_t block;
-  const davinci::Executed* instruction;
+  const analysis::RecordedCore* core;
+  std::uint32_t position;
+  Passage stamps;
+  std::string lane;
 };
 
-// The cycles that the columns stand for.
-struct Ruler {
-  Ruler(std::span<const DiagramRow> rows, CycleRange cycles) {
+class Diagram {
+ public:
+  Diagram(const analysis::RecordedRun& run, std::span<const DiagramRow> rows, CycleRange cycles)
+      : run_(run),
+        outline_(run.outline()),
+        rows_(rows),
+        last_(outline_.stages.size() - 1),
+        start_(outline_.executing.value_or(0)),
+        stop_(outline_.executing ? std::min(start_ + 1, last_) : last_) {
     for (const DiagramRow& row : rows) {
-      begin = std::min(begin, std::max(cycles.begin, row.instruction->stamps.front()));
-      end = std::max(end, std::min(cycles.end, row.instruction->stamps.back() + 1));
+      begin_ = std::min(begin_, std::max(cycles.begin, row.stamps.begin()));
+      end_ = std::max(end_, std::min(cycles.end, row.stamps.end()));
+      lane_width_ = std::max(lane_width_, row.lane.size());
     }
-    step = (end - begin + timeline_columns - 1) / timeline_columns;
+    step_ = (end_ - begin_ + timeline_columns - 1) / timeline_columns;
   }
 
-  std::string labels() const {
+  std::string text() const {
+    std::string text = fmt::format("cycles {} to {}, {} to a column\n{}", begin_, end_ - 1, step_, key());
+    for (std::size_t i = 0; i < rows_.size(); ++i) {
+      if (i == 0 || rows_[i].core != rows_[i - 1].core) {
+        text += run_.cores.size() > 1 ? fmt::format("\n{}\n", rows_[i].core->name) : "\n";
+        text += line("sequence", run_.result.of_trace ? "opcode" : "token", "engine",
+                     outline_.stages[start_].name, outline_.stages[stop_].name, ruler());
+      }
+      text += line_of(rows_[i]);
+    }
+    return text;
+  }
+
+ private:
+  std::string key() const {
+    constexpr std::size_t on_a_line = 4;
+    std::string text;
+    for (std::size_t stage = 0; stage < last_; ++stage) {
+      text += fmt::format("{}: {},{}", outline_.stages[stage].letter, span_meaning(outline_, stage),
+                          (stage + 1) % on_a_line == 0 ? "\n" : " ");
+    }
+    return text + fmt::format("{}: {}\n", outline_.stages[last_].letter, outline_.stages[last_].name);
+  }
+
+  std::string ruler() const {
     constexpr std::size_t columns_apart = 16;
     std::string text;
-    for (Time cycle = begin; cycle < end; cycle += columns_apart * step)
+    for (Time cycle = begin_; cycle < end_; cycle += columns_apart * step_)
       text += fmt::format("|{:<{}}", cycle, columns_apart - 1);
     return text.substr(0, text.find_last_not_of(' ') + 1);
   }
 
-  Time begin = never, end = 0, step;
-};
-
-// Execution is what a reader looks for, so it wins a column that it has any share of.
-std::string_view column_letter(const davinci::Executed& instruction, CycleRange column) {
-  using enum davinci::Stage;
-  if (!column.overlaps(instruction[alloc], instruction[retire] + 1)) return " ";
-  if (column.overlaps(instruction[start], instruction[complete])) return "X";
-  if (column.contains(instruction[retire])) return "R";
-  return stage_spans[span_at(instruction, std::max(column.begin, instruction[alloc]))].letter;
-}
-
-std::string diagram_row(const davinci::Executed& instruction, const Ruler& ruler) {
-  using enum davinci::Stage;
-  const davinci::Lane lane{pto::engine_of(instruction.opcode), instruction.lane};
-  std::string text =
-      fmt::format("{:>8} {:<16} {:<8} {:>8} {:>8}  ", instruction.sequence, name_of(instruction.opcode),
-                  lane.name(), instruction[start], instruction[complete]);
-  for (Time cycle = ruler.begin; cycle < ruler.end && cycle <= instruction[retire]; cycle += ruler.step)
-    text += column_letter(instruction, {cycle, std::min(cycle + ruler.step, ruler.end)});
-  return text + "\n";
-}
-
-std::string diagram(std::span<const DiagramRow> rows, CycleRange cycles, bool name_blocks) {
-  const Ruler ruler(rows, cycles);
-  std::string text = fmt::format("cycles {} to {}, {} to a column\n", ruler.begin, ruler.end - 1, ruler.step);
-  for (std::size_t i = 0; i < stage_spans.size(); ++i)
-    text += fmt::format("{}{}: {},",
-                        i == 0   ? ""
-                        : i == 4 ? "\n"
-                                 : " ",
-                        stage_spans[i].letter, stage_spans[i].meaning);
-  text += " R: retired\n";
-  for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (i == 0 || rows[i].block != rows[i - 1].block) {
-      text += name_blocks ? fmt::format("\nblock {}\n", rows[i].block) : "\n";
-      text += fmt::format("sequence {:<16} {:<8} {:>8} complete  {}\n", "opcode", "engine", "start",
-                          ruler.labels());
-    }
-    text += diagram_row(*rows[i].instruction, ruler);
+  // Execution is what a reader looks for, so it wins a column that it has any share of.
+  char letter_in(CycleRange column, const Passage& stamps) const {
+    if (!column.overlaps(stamps.begin(), stamps.end())) return ' ';
+    if (outline_.executing && stamps[start_] < stamps[stop_] &&
+        column.overlaps(stamps[start_], stamps[stop_]))
+      return 'X';
+    if (column.contains(stamps[last_])) return outline_.stages[last_].letter;
+    return outline_.stages[stamps.stage_at(std::max(column.begin, stamps.begin()))].letter;
   }
-  return text;
-}
+
+  std::string line(const auto& sequence, std::string_view name, std::string_view lane, const auto& start,
+                   const auto& stop, std::string_view columns) const {
+    return fmt::format("{:>8} {:<16} {:<{}} {:>8} {:>8}  {}\n", sequence, name, lane, lane_width_, start,
+                       stop, columns);
+  }
+
+  std::string line_of(const DiagramRow& row) const {
+    const Executed& token = row.core->executed[row.position];
+    const auto stamp = [&](std::size_t stage) {
+      return token.stamps[stage] == never ? "-" : std::to_string(token.stamps[stage]);
+    };
+    std::string columns;
+    for (Time cycle = begin_; cycle < end_ && cycle < row.stamps.end(); cycle += step_)
+      columns += letter_in({cycle, std::min(cycle + step_, end_)}, row.stamps);
+    return line(token.sequence, token_label(*row.core, row.position), row.lane, stamp(start_), stamp(stop_),
+                columns);
+  }
+
+  const analysis::RecordedRun& run_;
+  const Outline& outline_;
+  std::span<const DiagramRow> rows_;
+  std::size_t last_, start_, stop_;  // stages: the last, and the two whose timestamps are printed
+  Time begin_ = never, end_ = 0, step_ = 1;
+  std::size_t lane_width_ = 8;
+};
 
 }  // namespace
 
-std::string text_timeline(const RecordedRun& run, const Selection& selection) {
+std::string text_timeline(const analysis::RecordedRun& run, const Selection& selection) {
+  const Outline& outline = run.outline();
   const std::vector<SelectedCore> cores = select_cores(run, selection);
   std::vector<DiagramRow> rows;
   for (const SelectedCore& selected : cores) {
-    for (std::uint32_t at = selected.first; at < selected.last && rows.size() < timeline_rows; ++at)
-      rows.push_back({selected.core.block, &selected.core.executed[at]});
+    for (std::uint32_t at = selected.first; at < selected.last && rows.size() < timeline_rows; ++at) {
+      const Executed& token = selected.core.executed[at];
+      if (selected.contains(at))
+        rows.push_back({&selected.core,
+                        at,
+                        {token, outline.stages.size()},
+                        token.lane == no_lane ? "-" : outline.lanes[token.lane].name});
+    }
   }
-  const std::uint64_t count = count_instructions(cores);
-  Omissions omissions = omitted_instructions(run, selection, count);
+  const std::uint64_t count = count_tokens(cores);
+  Omissions omissions = omitted_tokens(run, selection, count);
   if (count > rows.size()) {
     omissions.push_back(fmt::format("shows the first {} of {}; choose others with --cycles A:B and --block N",
-                                    rows.size(), counted(count, "instruction")));
+                                    rows.size(), counted(count, token_noun(run.result))));
   }
   std::string text =
-      "\ntimeline: " + (rows.empty() ? "empty\n" : diagram(rows, selection.cycles, run.cores.size() > 1));
+      "\ntimeline: " + (rows.empty() ? "empty\n" : Diagram(run, rows, selection.cycles).text());
   for (const std::string& omission : omissions) text += "The timeline " + omission + ".\n";
   return text;
 }

@@ -8,6 +8,6 @@ namespace gfsim {
 inline constexpr std::size_t timeline_rows = 200, timeline_columns = 64;
 
 // A row for each of the first instructions selected. It says itself what it leaves out.
-std::string text_timeline(const RecordedRun& run, const Selection& selection);
+std::string text_timeline(const analysis::RecordedRun& run, const Selection& selection);
 
 }  // namespace gfsim

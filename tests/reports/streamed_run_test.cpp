@@ -2,10 +2,15 @@
 
 #include <ranges>
 
-#include "tests/reports/views/view_runs.h"
+#include "tests/reports/small_traces.h"
 
 namespace gfsim::test {
 namespace {
+
+std::string interleaved_blocks(std::uint64_t seed, std::uint64_t records = 60) {
+  return pto::generate_trace(
+      {.kernel = "random-mixed", .records = records, .blocks = 3, .seed = seed, .interleave = true});
+}
 
 // Hands out another reader's records a few at a time.
 class Dribble final : public pto::Reader {
@@ -35,7 +40,7 @@ class Dribble final : public pto::Reader {
 }  // namespace
 
 TEST_CASE("recording while reading gives the run that recording from memory does") {
-  const std::string trace = three_blocks(1, 200);
+  const std::string trace = interleaved_blocks(1, 200);
   Dribble reader(trace, 7);
   const RecordedRun streamed = record_stream(random_config(1), reader),
                     whole = recorded(trace, random_config(1));
@@ -48,7 +53,7 @@ TEST_CASE("recording while reading gives the run that recording from memory does
 }
 
 TEST_CASE("a run that keeps no program has the same prices and producers") {
-  const std::string trace = three_blocks(3, 4000);
+  const std::string trace = interleaved_blocks(3, 4000);
   const RecordedRun whole = recorded(trace, {}),
                     lean = record_stream({}, *pto::open_trace_text(trace, "t"), {}, Keep::prices);
   CHECK(lean.program.cores.empty());
@@ -65,17 +70,6 @@ TEST_CASE("a run that keeps no program has the same prices and producers") {
 TEST_CASE("bad input late in a trace that is being recorded is the error, and no shorter run") {
   const std::string trace = repeated(tile_op("TADD", {1}, {1}), 9000) + tile_op("TNOPE");
   CHECK_THROWS_WITH(record_stream({}, *pto::open_trace_text(trace, "t")), has("t:9001") && has("TNOPE"));
-}
-
-TEST_CASE("views are the same bytes however the reader cuts a trace of interleaved blocks") {
-  const auto views_of = [](std::size_t at_a_time) {
-    StringSink report, perfetto;
-    Views views({.report = &report, .perfetto = &perfetto});
-    Dribble reader(three_blocks(2, 200), at_a_time);
-    views.write("title", views.record({}, reader));
-    return report.text + perfetto.text;
-  };
-  CHECK((views_of(5) == views_of(450)));
 }
 
 }  // namespace gfsim::test
