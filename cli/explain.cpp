@@ -1,11 +1,13 @@
+#include <nlohmann/json.hpp>
+
 #include "backends/choice.h"
-#include "cli/deadlock.h"
 #include "cli/huge_pages.h"
-#include "cli/model_options.h"
+#include "cli/input_options.h"
+#include "cli/machine_options.h"
+#include "cli/run_rtl.h"
 #include "cli/view_options.h"
-#include "reports/explain_report.h"
-#include "reports/summary.h"
-#include "support/output.h"
+#include "reports/run/explanation.h"
+#include "reports/run/summary.h"
 
 namespace gfsim::cli {
 namespace {
@@ -13,8 +15,10 @@ namespace {
 class ExplainCommand final : public Command {
  public:
   Options options() override {
-    return config_.options() + trace_.options() +
-           Options{{"--summary-out", &summary_path_, "FILE",
+    return machine_.options() + input_.options() +
+           Options{backend_option(backend_),
+                   {"--json", &json_, "", "Print JSON instead of text"},
+                   {"--summary-out", &summary_path_, "FILE",
                     "Write the run's summary and the explanation as JSON"},
                    {"--what-ifs",
                     &what_ifs_,
@@ -22,43 +26,58 @@ class ExplainCommand final : public Command {
                     "On a long trace, useful leaves out those that provably gain at most 1%",
                     false,
                     {"useful", "all", "none"}}} +
-           views_.options();
+           views_.options() + rtl_.backend_options();
   }
 
   Exit run() override {
     prefer_huge_pages();
-    const davinci::Config config = config_.load();
-    Outputs outputs({config_.path(), trace_.path(), trace_.launching.file()});
-    OutputFile* summary = outputs.open(summary_path_);
+    const BackendChoice backend = rtl_.backend(*this, backend_);
+    Config config = machine_.load();
+    config.keep_graph();
+    input_.check(*this, *config.elaborate());
+    Outputs outputs(input_.files(machine_.path()));
+    const std::array summaries{outputs.open(summary_path_), outputs.open(json_ ? "-" : "")};
     Views views(views_.open(outputs));
-    const std::string heading = trace_.heading() + config_.heading(), title = report_title(trace_, config_);
+    const std::string heading = input_.heading() + machine_.heading();
+    const std::string title = report_title(input_.name(), machine_.path(), machine_.assignments);
 
-    const RecordedRun run = views.record(config, *trace_.open(), {.backend = default_backend},
-                                         what_ifs_ == "none" ? Keep::prices : Keep::program);
+    const analysis::RecordedRun run = input_.record(
+        *this, config, views.observed({.backend = backend, .keep_exceptions = true}, input_.is_trace()));
     for (const std::string& message : run.result.notes) note(message);
-    if (run.result.deadlocked() != nullptr) {
-      if (summary != nullptr) summary->write(summary_json(run.result));
-      outputs.commit(heading + summary_text(run.result) + write_views(views, title, run));
-      return report_deadlock(run.result);
+    if (run.result.status == Status::paused)
+      throw Error("the run was stopped by --max-cycles, so it has no critical path");
+    std::optional<analysis::Explanation> explanation;
+    if (!run.result.deadlocked()) {
+      explanation = analysis::explain(run);
+      // Each what-if is another machine, and every back end gives the same cycles.
+      if (what_ifs_ != "none") add_what_ifs(*explanation, run, default_backend, what_ifs_ == "all");
     }
-    Explanation explanation = explain(run);
-    if (what_ifs_ != "none") add_what_ifs(explanation, run, default_backend, what_ifs_ == "all");
 
-    if (summary != nullptr) summary->write(explanation_json(explanation, run.result));
-    outputs.commit(explanation_text(explanation, run.result, heading) +
-                   write_views(views, title, run, &explanation));
-    return Exit::fine;
+    for (OutputFile* file : summaries) {
+      if (file != nullptr)
+        write_summary(explanation ? explanation_object(*explanation, run) : summary_object(run.result),
+                      run.result, *file);
+    }
+    const std::string text =
+        explanation ? explanation_text(*explanation, run, heading) : heading + summary_text(run.result);
+    for (const std::string& warning : json_ ? run.result.warnings() : std::vector<std::string>())
+      note(warning);
+    outputs.commit((json_ ? "" : text) +
+                   write_views(views, title, run, explanation ? &*explanation : nullptr));
+    return explanation ? Exit::fine : report_stuck(run.result);
   }
 
  private:
-  ConfigOptions config_;
-  TraceOption trace_;
-  std::string summary_path_, what_ifs_ = "useful";
+  MachineOptions machine_;
+  InputOptions input_;
+  RtlRun rtl_;
+  std::string backend_, summary_path_, what_ifs_ = "useful";
   ViewOptions views_;
+  bool json_ = false;
 };
 
 const Registration<ExplainCommand> explain_command(
-    {"explain", "Say why a trace takes as long as it does, and what would make it faster",
+    {"explain", "Say why a run takes as long as it does, and what would make it faster",
      "gfsim explain --config davinci4.toml --trace softmax.pto"});
 
 }  // namespace

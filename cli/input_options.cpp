@@ -88,10 +88,11 @@ Workload InputOptions::workload(const Command& command) const {
   return Workload::of_trace(std::make_shared<const pto::Trace>(pto::load_trace(*open_trace())));
 }
 
-RunResult InputOptions::run(const Command& command, const Config& config, RunOptions options) const {
+RunResult InputOptions::run(const Command& command, const Config& config, RunOptions options,
+                            Workload* kept) const {
   Progress progress;
   options = with_progress(std::move(options), progress, *this);
-  return is_trace() ? gfsim::run(config, *open_trace(), options)
+  return is_trace() ? gfsim::run(config, *open_trace(), options, kept)
                     : gfsim::run(config, tokens.workload(command, false), options);
 }
 

@@ -37,7 +37,8 @@ struct InputOptions {
   // For runs again and again. Of a trace, it has the records.
   Workload workload(const Command& command) const;
   // These add `--max-cycles`, and progress on the terminal.
-  RunResult run(const Command& command, const Config& config, RunOptions options) const;
+  RunResult run(const Command& command, const Config& config, RunOptions options,
+                Workload* kept = nullptr) const;
   analysis::RecordedRun record(const Command& command, const Config& config, RunOptions options) const;
 
   std::string trace;

@@ -1,5 +1,6 @@
 #include "cli/machine_options.h"
 
+#include "backends/choice.h"
 #include "backends/graph/file.h"
 #include "backends/graph/graph_model.h"
 #include "support/output.h"
@@ -38,6 +39,12 @@ Config MachineOptions::load() const {
 std::string MachineOptions::heading() const {
   if (!graph.empty()) return "graph: " + graph + "\n";
   return "config: " + (config.empty() ? "the defaults" : path()) + "\n";
+}
+
+Option backend_option(std::string& name) {
+  name = backend_names().front();
+  return {"--backend", &name,          "NAME", "How to run the model; all give the same results",
+          false,       backend_names()};
 }
 
 void apply(Config& config, const std::vector<std::string>& assignments, std::string_view option) {

@@ -23,6 +23,8 @@ struct MachineOptions {
   std::vector<std::string> assignments;
 };
 
+Option backend_option(std::string& name);
+
 // Applies what `option` gave.
 void apply(Config& config, const std::vector<std::string>& assignments, std::string_view option = "--set");
 

@@ -45,10 +45,4 @@ std::string TraceOption::path() const { return local_or_shipped(name, "traces");
 
 std::string TraceOption::heading() const { return "trace: " + path() + "\n"; }
 
-Option backend_option(std::string& name) {
-  name = backend_names().front();
-  return {"--backend", &name,          "NAME", "How to run the model; all give the same results",
-          false,       backend_names()};
-}
-
 }  // namespace gfsim::cli

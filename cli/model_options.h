@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/launch_options.h"
+#include "cli/machine_options.h"
 #include "topologies/davinci/config.h"
 
 namespace gfsim::cli {
@@ -32,7 +33,5 @@ struct TraceOption {
   std::string name;
   LaunchOptions launching;
 };
-
-Option backend_option(std::string& name);
 
 }  // namespace gfsim::cli

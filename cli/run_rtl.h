@@ -11,6 +11,8 @@ namespace gfsim::cli {
 class RtlRun final : private TextSink {
  public:
   Options options();
+  // Without the waveform.
+  Options backend_options() { return rtl_.options(); }
   // The back end of that name. These options with another than the RTL are an Error.
   BackendChoice backend(const Command& command, const std::string& name);
 

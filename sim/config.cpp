@@ -102,7 +102,7 @@ std::string KeySpec::text_of(Word value) const {
 
 Config::Config(ModelPtr model) : model_(std::move(model)) {}
 
-FrozenGraph Config::elaborate() const { return model_->elaborate(*this); }
+FrozenGraph Config::elaborate() const { return graph_ ? graph_ : model_->elaborate(*this); }
 
 const KeySpec* Config::find(std::string_view key) const {
   const auto exact = std::ranges::find(model_->keys, key, &KeySpec::name);
@@ -141,6 +141,7 @@ Config& Config::set(std::string_view key, Word value) {
                     spec.type == KeySpec::Type::number ? spec.text_of(value) : std::to_string(value)));
   }
   values_[std::string(key)] = {value};
+  graph_ = nullptr;
   return *this;
 }
 

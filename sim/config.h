@@ -58,6 +58,8 @@ class Config {
   const Model& model() const { return *model_; }
   const ModelPtr& shared_model() const { return model_; }
   FrozenGraph elaborate() const;
+  // Keeps the graph until a key is set, so that `elaborate` costs nothing.
+  void keep_graph() { graph_ = elaborate(); }
 
   // For these, an unknown key is an Error that suggests a near one, and so is a value out of range.
   const KeySpec& spec_of(std::string_view key) const;
@@ -94,6 +96,7 @@ class Config {
   };
 
   ModelPtr model_;
+  FrozenGraph graph_;
   ByName<Value> values_;  // those that were given
 };
 

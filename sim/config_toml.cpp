@@ -166,6 +166,7 @@ Config Config::parse(std::string_view toml, const std::string& name, std::span<c
 Config& Config::set_text(std::string_view key, std::string_view typed) {
   const KeySpec::Type type = spec_of(key).type;
   ConfigReader reader(*this);
+  graph_ = nullptr;
   // A shell strips the quotes that TOML wants around a word.
   if ((type == KeySpec::Type::choice || type == KeySpec::Type::text) && !typed.starts_with('"') &&
       !typed.starts_with('\'')) {

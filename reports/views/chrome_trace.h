@@ -4,8 +4,8 @@
 #include <deque>
 #include <utility>
 
-#include "reports/text_pipe.h"
 #include "reports/views/level_spans.h"
+#include "support/text_pipe.h"
 
 namespace gfsim {
 

@@ -2,10 +2,10 @@
 
 #include <queue>
 
-#include "reports/text_pipe.h"
 #include "reports/views/stages.h"
 #include "reports/views/token_text.h"
 #include "support/text.h"
+#include "support/text_pipe.h"
 
 namespace gfsim {
 namespace {

@@ -1,9 +1,9 @@
 // Formats large amounts of text while another thread writes them.
 #pragma once
 
-#include "reports/text_buffer.h"
 #include "support/output.h"
 #include "support/pipeline.h"
+#include "support/text_buffer.h"
 
 namespace gfsim {
 

@@ -1,4 +1,4 @@
-#include "reports/text_buffer.h"
+#include "support/text_buffer.h"
 
 #include <fmt/format.h>
 

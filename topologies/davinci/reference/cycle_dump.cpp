@@ -1,36 +1,40 @@
-#include "reports/cycle_dump.h"
+#include "topologies/davinci/reference/cycle_dump.h"
 
 #include <algorithm>
 #include <queue>
 #include <utility>
 
-#include "reports/text_pipe.h"
-#include "topologies/davinci/payload.h"
-#include "topologies/davinci/topology.h"
+#include "support/text_pipe.h"
+#include "traces/feed/packer.h"
 
-namespace gfsim {
+namespace gfsim::davinci {
 namespace {
 
-using davinci::Stage;
+constexpr auto dumped_stages =
+    std::to_array<std::string_view>({"alloc", "rename", "dispatch", "issue", "start", "complete", "retire"});
 
 constexpr std::uint64_t no_tag = ~std::uint64_t{0};
 
 // Writes one core's lines, a cycle's allocations at a time.
 class CoreDump {
  public:
-  CoreDump(const davinci::Config& config, const RecordedCore& core,
-           std::span<const std::uint32_t> written_tags)
-      : core_(core), written_tags_(written_tags), flow_(config.semantics(), 1) {}
+  CoreDump(const Outline& outline, pto::Semantics semantics, std::span<const pto::Record> records,
+           std::span<const gfsim::Executed> executed, std::span<const std::uint32_t> written_tags)
+      : outline_(outline),
+        records_(records),
+        executed_(executed),
+        written_tags_(written_tags),
+        flow_(semantics, 1) {}
 
-  bool done() const { return position_ == core_.executed.size(); }
-  Time next_alloc() const { return core_.executed[position_][Stage::alloc]; }
+  bool done() const { return position_ == executed_.size(); }
+  Time next_alloc() const { return executed_[position_].stamps[0]; }
 
   void write_cycle(std::uint64_t& line_number, TextPipe& text) {
     lines_.clear();
     tags_.clear();
     for (const Time cycle = next_alloc(); !done() && next_alloc() == cycle; ++position_) {
-      lines_.push_back({core_.executed[position_].sequence, position_, tags_.size()});
-      add_tags(core_.records[position_]);
+      lines_.push_back({executed_[position_].sequence, position_, tags_.size()});
+      add_tags(records_[position_]);
     }
     std::ranges::sort(lines_);
     for (const Line& line : lines_) write_line(line_number++, line, text);
@@ -69,16 +73,16 @@ class CoreDump {
 
   void write_line(std::uint64_t number, const Line& line, TextPipe& text) {
     static constexpr auto engines = std::to_array<std::string_view>({"SCALAR", "VEC", "CUBE", "TMA"});
-    const pto::Operation& operation = *core_.records[line.position].operation;
-    const davinci::Executed& at = core_.executed[line.position];
+    const pto::Operation& operation = *records_[line.position].operation;
+    const gfsim::Executed& at = executed_[line.position];
     text.put("retire_index=", number, " opcode=", pto::name_of(at.opcode),
              " engine=", engines[static_cast<std::size_t>(pto::engine_of(at.opcode))],
-             " block_idx=", core_.block, " sequence_id=", at.sequence, " rob_id=", line.position,
-             " engine_id=", at.lane);
-    text.put(" src_ready=1 runtime_latency=0 alloc_cycle=", at[Stage::alloc],
-             " rename_cycle=", at[Stage::rename], " dispatch_cycle=", at[Stage::dispatch],
-             " issue_cycle=", at[Stage::issue], " engine_pop_cycle=", at[Stage::start],
-             " engine_complete_cycle=", at[Stage::complete], " retire_cycle=", at[Stage::retire]);
+             " block_idx=", records_.front().block, " sequence_id=", at.sequence, " rob_id=", line.position,
+             " engine_id=", outline_.lanes[at.lane].number);
+    text.put(" src_ready=1 runtime_latency=0 alloc_cycle=", at.stamps[0], " rename_cycle=", at.stamps[1],
+             " dispatch_cycle=", at.stamps[2], " issue_cycle=", at.stamps[3],
+             " engine_pop_cycle=", at.stamps[4], " engine_complete_cycle=", at.stamps[5],
+             " retire_cycle=", at.stamps[6]);
     text.put(" input_regs=", operation.inputs.size(), " scalar_inputs=", operation.scalars.size(),
              " output_regs=", operation.outputs.size());
     write_operands(operation, tags_.data() + line.first_tag, text);
@@ -105,7 +109,9 @@ class CoreDump {
     return tag_of_key_[key];
   }
 
-  const RecordedCore& core_;
+  const Outline& outline_;
+  std::span<const pto::Record> records_;
+  std::span<const gfsim::Executed> executed_;
   std::span<const std::uint32_t> written_tags_;
   pto::DataFlow flow_;
   std::vector<std::uint64_t> tag_of_key_;
@@ -117,29 +123,36 @@ class CoreDump {
 
 }  // namespace
 
-void CycleDump::observe(davinci::RunOptions& options) {
-  options.on_core = [this, earlier = options.on_core](std::uint32_t block, Machine& machine) {
-    if (earlier) earlier(block, machine);
-    const Field writes = davinci::PtoInst(config_).writes;
-    machine.watch(davinci::Landmarks(machine.graph(), config_).renamed, Transfer::push,
-                  [writes, &tags = written_tags_[block]](Time, const Word* token) {
-                    for (std::size_t i = 0; i < writes.count && writes.get(token, i) != 0; ++i) {
-                      tags.push_back(static_cast<std::uint32_t>(
-                          (writes.get(token, i) & low_bits(writes.width - 1)) - 1));
-                    }
-                  });
-  };
+CycleDump::CycleDump(FrozenGraph graph) : graph_(std::move(graph)), outline_(*graph_) {
+  if (!std::ranges::equal(outline_.stages, dumped_stages, {}, &Outline::Stage::name) ||
+      !graph_->description.cores.empty())
+    throw Error(
+        "--dump-cycles is the reference's format for a DavinciOO core; for this machine, use "
+        "--timestamps-out");
 }
 
-void CycleDump::write(const RecordedRun& run, TextSink& out) const {
+void CycleDump::observe(gfsim::RunOptions& options) {
+  const std::size_t renamed = outline_.stages[1].queues.at(0);
+  options.listeners.push_back(&timeline_);
+  options.observe([this, renamed, writes = Field(graph_->layout_of(renamed).at("writes"))](
+                      std::uint32_t block, Machine& machine) {
+    machine.watch(renamed, Transfer::push, [writes, &tags = written_tags_[block]](Time, const Word* token) {
+      for (std::size_t i = 0; i < writes.count && writes.get(token, i) != 0; ++i)
+        tags.push_back(static_cast<std::uint32_t>((writes.get(token, i) & low_bits(writes.width - 1)) - 1));
+    });
+  });
+}
+
+void CycleDump::write(const pto::Trace& trace, TextSink& out) const {
   using Next = std::pair<Time, std::size_t>;
   std::vector<CoreDump> cores;
   std::priority_queue<Next, std::vector<Next>, std::greater<>> order;
   const auto await = [&](std::size_t core) {
     if (!cores[core].done()) order.emplace(cores[core].next_alloc(), core);
   };
-  for (const RecordedCore& core : run.cores) {
-    cores.emplace_back(config_, core, written_tags_.at(core.block));
+  for (const auto& [block, executed] : timeline_.cores) {
+    cores.emplace_back(outline_, pto::FlowRequest(*graph_).semantics, trace.blocks.at(block), executed,
+                       written_tags_.at(block));
     await(cores.size() - 1);
   }
   TextPipe text(out);
@@ -152,4 +165,4 @@ void CycleDump::write(const RecordedRun& run, TextSink& out) const {
   text.finish();
 }
 
-}  // namespace gfsim
+}  // namespace gfsim::davinci
