@@ -13,3 +13,7 @@ add_executable(gfsim_cli main.cpp)
 set_target_properties(gfsim_cli PROPERTIES OUTPUT_NAME gfsim RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(gfsim_cli PRIVATE gfsim::cli)
 gfsim_warnings(gfsim_cli)
+
+file(RELATIVE_PATH packages ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_PREFIX}/${GFSIM_PYTHON_DESTINATION})
+set_source_files_properties(python_models.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
+  "GFSIM_PACKAGES_FROM_PROGRAM=\"${packages}\";GFSIM_PYTHON_PROGRAM=\"${Python_EXECUTABLE}\"")

@@ -3,6 +3,7 @@
 #include "backends/choice.h"
 #include "backends/graph/file.h"
 #include "backends/graph/graph_model.h"
+#include "cli/python_models.h"
 #include "support/output.h"
 #include "support/resources.h"
 #include "topologies/davinci/model.h"
@@ -14,6 +15,18 @@ std::vector<ModelPtr>& models() {
   return all;
 }
 
+Option model_option() {
+  return {"--model",
+          {},
+          "FILE[:NAME]",
+          "A model that is written in Python: the file's only one, or the one named"};
+}
+
+Config load_config(const std::string& name) {
+  if (names_python_model(name)) return Config(python_loader()(name));
+  return Config::load(local_or_shipped(name, "configs"), models());
+}
+
 Options MachineOptions::options() {
   return {{"--config", &config, "FILE",
            "A TOML config, or the bare name of a shipped one. Without it, the defaults"},
@@ -23,6 +36,7 @@ Options MachineOptions::options() {
 }
 
 std::string MachineOptions::path() const {
+  if (names_python_model(config)) return python_model_path(config);
   return config.empty() ? graph : local_or_shipped(config, "configs");
 }
 
@@ -30,7 +44,7 @@ Config MachineOptions::load() const {
   if (!config.empty() && !graph.empty()) throw Error("give --config or --graph, not both");
   Config loaded = !graph.empty()   ? Config(graph_model(load_graph(graph)))
                   : config.empty() ? Config(models().front())
-                                   : Config::load(path(), models());
+                                   : load_config(config);
   apply(loaded, assignments);
   for (const std::string& message : loaded.notes()) note(message);
   return loaded;
@@ -38,6 +52,7 @@ Config MachineOptions::load() const {
 
 std::string MachineOptions::heading() const {
   if (!graph.empty()) return "graph: " + graph + "\n";
+  if (names_python_model(config)) return "model: " + path() + "\n";
   return "config: " + (config.empty() ? "the defaults" : path()) + "\n";
 }
 

@@ -9,6 +9,11 @@ namespace gfsim::cli {
 // The models that `[model] topology` picks among. The first is the default.
 std::vector<ModelPtr>& models();
 
+// It goes with every `--config`. The command line binds it, so it has no target.
+Option model_option();
+// A TOML config for one of the models, or a Python model with its defaults.
+Config load_config(const std::string& name);
+
 struct MachineOptions {
   // `--config`, `--graph` and `--set`.
   Options options();

@@ -23,3 +23,12 @@ find_file(GFSIM_D3 d3.min.js PATHS /usr/share/nodejs/d3/dist REQUIRED
   DOC "The bundle of D3, version 5 to 7, that HTML reports carry")
 find_file(GFSIM_D3_LICENCE copyright PATHS /usr/share/doc/node-d3 NO_DEFAULT_PATH REQUIRED
   DOC "The licence notice of that bundle")
+if(GFSIM_PYTHON)
+  # The system's interpreter goes first: it is the one that Debian's headers, NumPy and pytest are for.
+  if(SKBUILD)
+    set(Python_EXECUTABLE ${PYTHON_EXECUTABLE})
+  endif()
+  find_program(Python_EXECUTABLE python3 HINTS /usr/bin REQUIRED)
+  find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+  find_package(pybind11 2.10 CONFIG REQUIRED)
+endif()

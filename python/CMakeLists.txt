@@ -1,17 +1,10 @@
 # Both packages are put together in <build>/python, from where they can be imported.
-# The system's interpreter goes first: it is the one that Debian's headers, NumPy and pytest are for.
-if(SKBUILD)
-  set(Python_EXECUTABLE ${PYTHON_EXECUTABLE})
-endif()
-find_program(Python_EXECUTABLE python3 HINTS /usr/bin REQUIRED)
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-find_package(pybind11 2.10 CONFIG REQUIRED)
 
 set(packages ${CMAKE_CURRENT_BINARY_DIR})
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)
 Python_add_library(gfsim_extension MODULE WITH_SOABI ${sources})
 set_target_properties(gfsim_extension PROPERTIES OUTPUT_NAME _core LIBRARY_OUTPUT_DIRECTORY ${packages}/gfsim)
-target_link_libraries(gfsim_extension PRIVATE gfsim_sweep pybind11::headers nlohmann_json::nlohmann_json)
+target_link_libraries(gfsim_extension PRIVATE gfsim::cli pybind11::headers nlohmann_json::nlohmann_json)
 target_compile_options(gfsim_extension PRIVATE -fvisibility=hidden $<$<CONFIG:Release>:-O1>)
 # The static libraries keep their symbols to themselves, and so cannot clash with the interpreter's own.
 target_link_options(gfsim_extension PRIVATE LINKER:--exclude-libs,ALL)

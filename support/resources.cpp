@@ -9,12 +9,19 @@ extern "C" [[gnu::weak]] const char* gfsim_installed_resources();
 namespace gfsim {
 namespace fs = std::filesystem;
 
+namespace {
+std::string package_resources;
+}  // namespace
+
+void set_resource_dir(std::string folder) { package_resources = std::move(folder); }
+
 std::string_view version() { return GFSIM_VERSION; }
 
 const std::string& resource_dir() {
   static const std::string dir = []() -> std::string {
     const char* chosen = std::getenv("GFSIM_RESOURCE_DIR");
     if (chosen != nullptr && *chosen != '\0') return fs::absolute(chosen);
+    if (!package_resources.empty()) return package_resources;
     std::error_code ignored;
     const fs::path program = fs::read_symlink("/proc/self/exe", ignored);
     for (const fs::path& place :

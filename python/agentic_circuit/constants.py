@@ -4,7 +4,10 @@ import dataclasses
 import enum
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Annotated, Any, TypeVar, dataclass_transform, get_args, get_origin
+from typing import Annotated, Any, ClassVar, TypeVar, dataclass_transform, get_args, get_origin
+
+from gfsim import _core
+from gfsim.calls import value_text
 
 from .errors import KindError
 from .payloads import Field, FieldType, annotations_of
@@ -31,13 +34,30 @@ def config_types(declared: Any) -> dict[str, Any] | None:
     return getattr(declared, "_config_types", None) if isinstance(declared, type) else None
 
 
+class ShippedConfig:
+    """The keys of a machine that ships with gfsim, for a system that has the same ones: `cfg["rob.entries"]`."""
+
+    _model: ClassVar[Any]
+
+    def __init__(self, values: Mapping[str, Any] = frozen_map()) -> None:
+        self.given = frozen_map({key: value_text(value) for key, value in values.items()})
+        self._config = _core.Config(self._model, dict(self.given))
+
+    def __getitem__(self, key: str) -> Any:
+        return self._config.value(key)
+
+    def keys(self) -> list[Any]:
+        """Each with its value here as the default."""
+        return self._config.keys()
+
+
 def open_part(value: Any) -> Any:
     """Something in the value that is no constant, and None if all of it is one."""
     if isinstance(value, enum.Enum):
         return None
     if isinstance(value, int):
         return None if -(2**63) <= value < 2**64 else value
-    if value is None or isinstance(value, str | type | Field | FieldType):
+    if value is None or isinstance(value, str | type | Field | FieldType | ShippedConfig):
         return None
     if isinstance(value, MappingProxyType):
         value = tuple(value.items())

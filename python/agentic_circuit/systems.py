@@ -11,12 +11,14 @@ from typing import Any
 
 from gfsim import _core
 
-from .constants import check_constant, config_types, const_type
+from .constants import ShippedConfig, check_constant, config_types, const_type
 from .elaboration import Elaboration
 from .errors import KindError, ModelError, Place
 from .payloads import annotations_of
 
 _UNSET: Any = dataclasses.MISSING
+# Keys, and a function from the text of those that were given to a graph.
+Keyed = tuple[list[Any], Callable[[dict[str, str]], Any]]
 
 
 class System:
@@ -52,9 +54,13 @@ class System:
             raise KindError(f"{self.name} needs a value for {', '.join(missing)}")
         return Elaboration(self.name).run(self.function, constants)
 
-    def keyed(self, constants: dict[str, Any] | None = None) -> _core.Model:
-        """The model that the tools take. Its keys are the constants and their fields, with these as the defaults."""
+    def keyed(self, constants: dict[str, Any] | None = None) -> Keyed:
+        """What the tools take. The keys are the constants and their fields, with these as the defaults."""
         values = self.defaults | (constants or {})
+        for name, declared in self.types.items():
+            if isinstance(declared, type) and issubclass(declared, ShippedConfig):
+                shipped = values.get(name) or declared()
+                return shipped.keys(), lambda given: self.elaborate(values | {name: declared(shipped.given | given)})
         # The fields of a lone config are keys by their own names.
         configs = [name for name, declared in self.types.items() if config_types(declared) is not None]
         keys = {name: "" if configs == [name] else name for name in self.types}
@@ -68,7 +74,7 @@ class System:
                 )
             return self.elaborate({n: _filled(keys[n], self.types[n], values.get(n, _UNSET), given) for n in keys})
 
-        return _core.Model(self.name, [spec for leaf in leaves if (spec := _key_spec(*leaf))], elaborate)
+        return [spec for leaf in leaves if (spec := _key_spec(*leaf))], elaborate
 
 
 def _children(key: str, declared: Any, value: Any) -> Iterator[tuple[str, str, Any, Any]]:
@@ -122,7 +128,7 @@ class Model:
     """A system with values for its constants: a frozen graph, which `gfsim.run` takes."""
 
     def __init__(self, system: System, constants: dict[str, Any]) -> None:
-        self.system, self.constants = system, system.defaults | constants
+        self.name, self.system, self.constants = system.name, system, system.defaults | constants
         self._graph = system.elaborate(self.constants)
 
     @property
@@ -138,7 +144,7 @@ class Model:
         """The frozen graph as a graph file."""
         return self._graph.to_json()
 
-    def keyed(self) -> _core.Model:
+    def keyed(self) -> Keyed:
         return self.system.keyed(self.constants)
 
     def __repr__(self) -> str:

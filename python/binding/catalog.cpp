@@ -1,8 +1,7 @@
-// The tables that the packages are made from: BlockSpecs and opcodes.
+// The BlockSpecs, which the functions of blocks are made from.
 #include "blocks/catalog.h"
 
 #include "python/binding/binding.h"
-#include "traces/opcode.h"
 
 namespace gfsim::python {
 
@@ -39,15 +38,6 @@ void bind_catalog(py::module_& module) {
       .def_readonly("params", &BlockSpec::params)
       .def_readonly("is_public", &BlockSpec::is_public);
   module.def("catalog", catalog, py::return_value_policy::reference);
-
-  module.attr("engine_names") = pto::engine_names;
-  module.def("opcodes", [] {
-    std::vector<std::pair<std::string_view, unsigned>> engines;
-    engines.reserve(pto::opcodes.size());
-    for (const pto::OpcodeInfo& info : pto::opcodes)
-      engines.emplace_back(info.name, static_cast<unsigned>(info.engine));
-    return engines;
-  });
 }
 
 }  // namespace gfsim::python

@@ -6,8 +6,12 @@ PYBIND11_MODULE(_core, module) {
   using namespace gfsim;
   using namespace gfsim::python;
   module.attr("version") = version();
+  module.def("set_resource_dir", set_resource_dir);
   const auto& error = py::register_exception<Error>(module, "Error");
   py::register_exception<BadToken>(module, "BadToken", error.ptr());
   bind_catalog(module);
   bind_builder(module);
+  bind_models(module);
+  bind_commands(module);
+  bind_pto(module);
 }
