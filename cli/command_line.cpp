@@ -66,7 +66,7 @@ class CommandLine {
     for (const CommandInfo& info : commands()) add(info, info.make());
   }
 
-  void add_only(std::unique_ptr<Command> command) {
+  void add_only(std::shared_ptr<Command> command) {
     words_.insert(words_.begin(), "run");
     add({.name = words_.front()}, std::move(command));
   }
@@ -101,6 +101,7 @@ class CommandLine {
       throw Error("give --model or a graph, not both");
     for (const std::string& name : model_names_) {
       if (!names_python_model(name)) throw Error("--model takes FILE.py or FILE.py:NAME, not '" + name + "'");
+      python_loader()(name);
     }
     auto* const* list = std::get_if<std::vector<std::string>*>(&configs_.at(&command));
     if (model_names_.size() > 1 && (list == nullptr || !(*list)->empty())) throw Error("give --model once");
@@ -113,14 +114,14 @@ class CommandLine {
     }
   }
 
-  void add(const CommandInfo& info, std::unique_ptr<Command> made) {
+  void add(const CommandInfo& info, std::shared_ptr<Command> made) {
     const std::size_t space = info.name.find(' ');
     CLI::App& parent = space == std::string::npos ? app_ : group(info.name.substr(0, space), info);
     CLI::App& app = *parent.add_subcommand(info.name.substr(space + 1), info.summary);
     app.footer("Example:\n  " + info.example)->require_subcommand(0, 1);
     if (!info.alias.empty()) app.alias(info.alias);
     by_name_[info.name] = &app;
-    const std::unique_ptr<Command>& command = instances_[&app] = std::move(made);
+    const std::shared_ptr<Command>& command = instances_[&app] = std::move(made);
     // Binding the options of every command would take a tenth of a short run.
     if (std::ranges::none_of(words_, [&](const std::string& word) { return app.check_name(word); })) return;
     for (const Option& option : command->options()) {
@@ -160,7 +161,7 @@ class CommandLine {
   std::map<const Command*, decltype(Option::target)> configs_;  // where each keeps its `--config`
   CLI::App app_{"A queue-level hardware simulator: how many cycles, why, and does the RTL agree?", "gfsim"};
   std::map<std::string, CLI::App*> by_name_;
-  std::map<const CLI::App*, std::unique_ptr<Command>> instances_;
+  std::map<const CLI::App*, std::shared_ptr<Command>> instances_;
 };
 
 // The commands find their models in globals, so one runs at a time and leaves them as they were.
@@ -169,6 +170,7 @@ class ModelsInUse {
   explicit ModelsInUse(const ModelLoader& loader) {
     while (!lock_.try_lock_for(std::chrono::milliseconds(50))) throw_if_cancelled();
     before_ = models();
+    outer_loader_ = python_loader();  // a model's file may run commands itself
     // Each file is run once, whichever thread asks first.
     python_loader() = [this, loader](const std::string& name) {
       const std::scoped_lock lock(loading_);
@@ -178,15 +180,16 @@ class ModelsInUse {
   }
   ~ModelsInUse() {
     models() = std::move(before_);
-    python_loader() = nullptr;
+    python_loader() = std::move(outer_loader_);
   }
   ModelsInUse(const ModelsInUse&) = delete;
   ModelsInUse& operator=(const ModelsInUse&) = delete;
 
  private:
-  static inline std::timed_mutex turn_;
-  std::unique_lock<std::timed_mutex> lock_{turn_, std::defer_lock};
+  static inline std::recursive_timed_mutex turn_;
+  std::unique_lock<std::recursive_timed_mutex> lock_{turn_, std::defer_lock};
   std::vector<ModelPtr> before_;
+  ModelLoader outer_loader_;
   std::mutex loading_;
   ByName<ModelPtr> loaded_;
 };
@@ -200,7 +203,7 @@ Exit execute(const std::vector<std::string>& arguments, const ModelLoader& loade
   return line.run();
 }
 
-Exit execute(std::unique_ptr<Command> command, const std::vector<std::string>& arguments,
+Exit execute(std::shared_ptr<Command> command, const std::vector<std::string>& arguments,
              const ModelLoader& loader) {
   const ModelsInUse in_use(loader);
   CommandLine line(arguments);

@@ -15,7 +15,7 @@ int main(const std::vector<std::string>& arguments, const ModelLoader& loader);
 // The same, but a failure is thrown. One call runs at a time.
 Exit execute(const std::vector<std::string>& arguments, const ModelLoader& loader);
 // The same for a command that is not registered. The arguments are its options.
-Exit execute(std::unique_ptr<Command> command, const std::vector<std::string>& arguments,
+Exit execute(std::shared_ptr<Command> command, const std::vector<std::string>& arguments,
              const ModelLoader& loader);
 
 }  // namespace gfsim::cli

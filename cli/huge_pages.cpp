@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <memory>
 
-#include "support/terminal.h"
+#include "support/console.h"
 
 namespace gfsim::cli {
 
@@ -14,7 +14,7 @@ namespace gfsim::cli {
 // is used of it takes memory. If a step fails, the program is merely slower.
 void prefer_huge_pages() {
 #ifdef __GLIBC__
-  if (Terminal::current() != nullptr) return;  // the process, a notebook say, is not ours to tune
+  if (Console::current() != nullptr) return;  // the process, a notebook say, is not ours to tune
   constexpr int heap_bytes = 256 << 20, usual_mmap_max = 65536;
   constexpr std::size_t huge_page_bytes = 2 << 20;
   mallopt(M_ARENA_MAX, 1);

@@ -105,7 +105,11 @@ analysis::RecordedRun InputOptions::record(const Command& command, const Config&
 }
 
 Exit report_stuck(const RunResult& result) {
-  std::fputs(("gfsim: " + deadlock_text(result)).c_str(), stderr);
+  if (Console::current() != nullptr) {
+    note(deadlock_text(result));
+  } else {
+    std::fputs(("gfsim: " + deadlock_text(result)).c_str(), stderr);
+  }
   return Exit::deadlock;
 }
 

@@ -161,7 +161,7 @@ OutputFile* Outputs::open(const std::string& path) {
 void Outputs::commit(std::string_view report) {
   for (OutputFile& file : files_) file.flush();
   // Whoever closes the terminal's stream and asks for files wants only the files.
-  if (Terminal::current() != nullptr) {
+  if (Console::current() != nullptr) {
     print(report);
   } else if (files_.empty() || is_writable(uses_stdout_ ? STDERR_FILENO : STDOUT_FILENO)) {
     OutputFile terminal(uses_stdout_ ? "/dev/stderr" : "-");

@@ -95,19 +95,17 @@ class Kind:
     def options(self) -> list[tuple[str, str, Any, str]]:
         """Each argument but the main input: its name, annotation, default and help."""
         empty = _Parameter.empty
-        ports = [
+        options: list[tuple[str, str, Any, str]] = [
             (name, "Queues" if port.max > 1 else "Queue", empty if port.min else None, port.help)
             for name, port in self.inputs.items()
             if name != "queue"
         ]
-        options: list[tuple[str, str, Any, str]] = [port for port in ports if port[2] is empty]
         for name, param in self.params.items():
             if param.kind == ParamKind.policy:
                 options.append((name, f"Literal{param.choices}", param.choices[0], param.help))
             else:
                 is_fixed = _ANNOTATIONS[param.kind] == "int" and not set(_SHAPE_HELP) <= set(self.params)
                 options.append((name, _ANNOTATIONS[param.kind], param.initial if is_fixed else None, param.help))
-        options += [port for port in ports if port[2] is None]
         if self.counts_outputs:
             options.append(("outputs", "int", None, "How many"))
         options += [(f"with_{port.name}", "bool", False, port.help) for port in self.outputs[1:] if port.min == 0]
@@ -162,9 +160,10 @@ class Kind:
         parameters = list(own)
         for name, annotation, default, _ in options:
             if name not in declared.parameters:
-                # Inputs that must be given go by position too, and so does a block's only parameter.
-                by_position = not self.takes_many and (default is _Parameter.empty or list(self.params) == [name])
-                kind = _Parameter.POSITIONAL_OR_KEYWORD if by_position else _Parameter.KEYWORD_ONLY
+                # Inputs go by position too, and so does a block's only parameter.
+                kind = _Parameter.POSITIONAL_OR_KEYWORD
+                if parameters[-1].kind != kind or not (name in self.inputs or list(self.params) == [name]):
+                    kind = _Parameter.KEYWORD_ONLY
                 annotation += " | None" if default is None else ""
                 parameters.append(_Parameter(name, kind, default=default, annotation=annotation))
         returns = declared.return_annotation if form.__doc__ else self.result_annotation()

@@ -15,6 +15,11 @@ struct GraphHandle {
   FrozenGraph graph;
 };
 
+// Text that may hold a file's name, which need not be UTF-8.
+inline py::object decoded(const std::string& text) {
+  return py::bytes(text).attr("decode")("utf-8", "replace");
+}
+
 // It is called, and the last hold on it dropped, on any thread.
 using SharedObject = std::shared_ptr<py::object>;
 SharedObject share(py::object object);

@@ -12,6 +12,10 @@ namespace gfsim::python {
 // It grows by realloc, which moves the pages of a large block where a vector would copy them.
 class Column {
  public:
+  Column() = default;
+  Column(const Column&) = delete;
+  Column(Column&&) = default;
+
   // Room for `count` more numbers, which the caller fills.
   Word* extend(std::size_t count) {
     if (size_ + count > capacity_) {

@@ -1,13 +1,14 @@
 // The commands, run without the GIL, and a run that keeps its results as columns.
-#include "backends/choice.h"
+#include "blocks/observe/observe.h"
 #include "cli/command_line.h"
 #include "cli/input_options.h"
 #include "cli/machine_options.h"
-#include "cli/rtl_options.h"
+#include "cli/run_rtl.h"
 #include "python/binding/columns.h"
 #include "reports/run/summary.h"
+#include "sim/graph_json.h"
 #include "support/cancellation.h"
-#include "support/terminal.h"
+#include "support/console.h"
 
 namespace gfsim::python {
 namespace {
@@ -21,10 +22,10 @@ struct Outcome {
   std::optional<RunResult> result;
   std::map<std::uint32_t, Columns> timestamps;  // by block
   ByName<Columns> outputs;                      // by the path of a sink or an observe
-  ByName<Layout> payloads;
+  ByName<Layout> payloads;                      // of those
 };
 
-class Notebook final : public Terminal {
+class Notebook final : public Console {
  public:
   Notebook(Outcome& outcome, SharedObject progress) : outcome_(outcome), progress_(std::move(progress)) {}
 
@@ -57,20 +58,31 @@ class ColumnRun final : public cli::Command, RetireListener {
   explicit ColumnRun(Outcome& outcome) : outcome_(outcome) {}
 
   cli::Options options() override {
-    return machine_.options() + input_.options() + rtl_.options() +
+    return machine_.options() + input_.options() + rtl_.backend_options() +
            cli::Options{
                cli::backend_option(backend_), {"--no-timestamps", &no_timestamps_}, {"--meter", &meter_}};
   }
 
+  // The simulation comes after the command, so that those of several threads can overlap.
   cli::Exit run() override {
-    const Config config = machine_.load();
+    config_ = machine_.load();
+    return cli::Exit::fine;
+  }
+
+  cli::Exit simulate() {
+    const Config& config = config_.value();
     const FrozenGraph graph = config.elaborate();
     input_.check(*this, *graph);
     for (const Outline::Stage& stage : Outline(*graph).stages) stages_.push_back(stage.name);
+    for (const Terminal& sink : terminals(*graph, Role::sink))
+      outcome_.payloads.emplace(sink.path, *sink.layout);
+    for (const auto& [path, watched] : observed_queues(*graph))
+      outcome_.payloads.emplace(path, graph->layout_of(watched.queue));
     RunOptions options{.backend = rtl_.backend(*this, backend_), .meter_everything = meter_};
     if (!no_timestamps_) options.listeners = {this};
-    options.on_token = options.on_observed = [this](const gfsim::Terminal& place, Time time,
-                                                    const Word* token) { keep(place, time, token); };
+    options.on_token = options.on_observed = [this](const Terminal& place, Time time, const Word* token) {
+      keep(place, time, token);
+    };
     const RunResult& result = outcome_.result.emplace(input_.run(*this, config, options));
     outcome_.summary = summary_json(result);
     outcome_.text = input_.heading() + machine_.heading() + summary_text(result) + deadlock_text(result);
@@ -91,7 +103,7 @@ class ColumnRun final : public cli::Command, RetireListener {
       add(stages_[stage], [stage](const Executed& token) { return token.stamps[stage]; });
   }
 
-  void keep(const gfsim::Terminal& place, Time time, const Word* token) {
+  void keep(const Terminal& place, Time time, const Word* token) {
     Columns& columns = outcome_.outputs[place.path];
     *columns["@time"].extend(1) = time;
     for (const NamedField& field : place.layout->fields()) {
@@ -102,12 +114,26 @@ class ColumnRun final : public cli::Command, RetireListener {
 
   Outcome& outcome_;
   cli::MachineOptions machine_;
+  std::optional<Config> config_;
   cli::InputOptions input_;
-  cli::RtlOptions rtl_;
+  cli::RtlRun rtl_;
   std::string backend_;
   bool no_timestamps_ = false, meter_ = false;
   std::vector<std::string> stages_;
 };
+
+py::dict facts_of_run(const Outcome& outcome) {
+  using py::literals::operator""_a;
+  const RunResult& result = outcome.result.value();
+  py::list stages, lanes, sources;
+  for (const Outline::Stage& stage : result.outline->stages) stages.append(stage.name);
+  for (const Outline::Lane& lane : result.outline->lanes)
+    lanes.append(py::make_tuple(lane.kind, lane.number));
+  for (const std::size_t source : result.outline->sources) sources.append(result.graph->blocks[source].path);
+  return py::dict("cycles"_a = result.cycles, "fingerprint"_a = fingerprint(*result.graph),
+                  "of_trace"_a = result.of_trace, "stages"_a = stages, "lanes"_a = lanes,
+                  "sources"_a = sources, "occupancy"_a = result.occupancy, "warnings"_a = result.warnings());
+}
 
 using Words = std::vector<std::string>;
 
@@ -125,6 +151,46 @@ std::unique_ptr<Outcome> call(py::object loader, py::object progress,
 
 }  // namespace
 
-void bind_commands(py::module_& module) {}
+void bind_commands(py::module_& module) {
+  py::class_<Column>(module, "Column", py::buffer_protocol()).def_buffer(&Column::buffer);
+  py::class_<Occupancy>(module, "Occupancy")
+      .def_readonly("name", &Occupancy::name)
+      .def_readonly("capacity", &Occupancy::capacity)
+      .def_readonly("mean", &Occupancy::mean)
+      .def_readonly("tokens", &Occupancy::tokens)
+      .def_readonly("peak", &Occupancy::peak)
+      .def_readonly("cycles_full", &Occupancy::cycles_full);
+  py::class_<Outcome>(module, "Outcome")
+      .def_readonly("status", &Outcome::status)
+      .def_readonly("summary", &Outcome::summary)
+      .def_readonly("timestamps", &Outcome::timestamps)
+      .def_readonly("outputs", &Outcome::outputs)
+      .def_readonly("payloads", &Outcome::payloads)
+      .def_property_readonly("text", [](const Outcome& self) { return decoded(self.text); })
+      .def_property_readonly("notes",
+                             [](const Outcome& self) {
+                               py::list notes;
+                               for (const std::string& message : self.notes) notes.append(decoded(message));
+                               return notes;
+                             })
+      .def_property_readonly("run", facts_of_run);
+
+  module.def("main", [](const Words& words, py::object loader) {
+    const cli::ModelLoader load = model_loader(std::move(loader));
+    const py::gil_scoped_release released;
+    return cli::main(words, load);
+  });
+  module.def("execute", [](const Words& words, py::object loader, py::object progress) {
+    return call(std::move(loader), std::move(progress),
+                [&](Outcome&, const cli::ModelLoader& load) { return cli::execute(words, load); });
+  });
+  module.def("run", [](const Words& words, py::object loader, py::object progress) {
+    return call(std::move(loader), std::move(progress), [&](Outcome& outcome, const cli::ModelLoader& load) {
+      const auto command = std::make_shared<ColumnRun>(outcome);
+      cli::execute(command, words, load);
+      return command->simulate();
+    });
+  });
+}
 
 }  // namespace gfsim::python

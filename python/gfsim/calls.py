@@ -73,7 +73,7 @@ class Call:
         if not isinstance(model, str | os.PathLike):
             raise TypeError(f"a machine is a config, graph or Python file, or an ac.system or its model; not {model!r}")
         path = os.fspath(model)
-        if _core.names_python_model(path) and not as_side:
+        if _core.names_python_model(os.fsencode(path)) and not as_side:
             return self.add(model=path)
         return self.add(graph=path) if path.endswith(".json") else self.add(config=path)
 

@@ -17,7 +17,8 @@ class ModelLoader:
         self.objects: dict[str, Any] = {}  # models that are in no file, by the name that stands for them
         self.failure: tuple[str, Exception] | None = None
 
-    def __call__(self, name: str) -> Any:
+    def __call__(self, encoded_name: bytes) -> Any:
+        name = os.fsdecode(encoded_name)
         with self._explaining_failures():
             keys, elaborate = (model := self.objects.get(name) or _from_file(name)).keyed()
         return _core.Model(model.name, keys, self._explaining_failures()(elaborate))
@@ -42,7 +43,8 @@ class ModelLoader:
 def _from_file(name: str) -> Any:
     from agentic_circuit import Model, System
 
-    path, wanted = _core.python_model_path(name), "" if name.endswith(".py") else name.rpartition(":")[2]
+    path = os.fsdecode(_core.python_model_path(os.fsencode(name)))
+    wanted = "" if name.endswith(".py") else name.rpartition(":")[2]
     if not os.path.isfile(path):
         raise _core.Error(f"cannot open {path}: there is no such file")
     found = {key: value for key, value in _run_file(path).items() if isinstance(value, Model | System)}

@@ -171,7 +171,7 @@ def test_the_cache_misses_hits_and_is_invalidated(tmp_path, monkeypatch):
 
     def cache_and_value(**constants):
         result = gfsim.run(ac.jit(scaler, **constants), tokens=[10], backend="specialized")
-        return result.summary["backend"]["cache"], result.outputs["sink"]["value"][0]
+        return result.summary["cache"], result.outputs["sink"]["value"][0]
 
     assert cache_and_value(step=1, gain=2) == ("miss", 21)
     assert cache_and_value(step=1, gain=2) == ("hit", 21)
