@@ -28,6 +28,7 @@ constexpr std::size_t key_digits = 64;
 // What follows the key in the names of a lock, and of a folder that is being filled or emptied.
 constexpr const char* lock_suffix = ".lock";
 constexpr const char* scratch_suffix = ".part-";
+constexpr std::string_view journal_prefix = "sweep-", journal_suffix = ".resume";
 
 [[noreturn]] void refuse_cache(const std::string& why) {
   throw Error(fmt::format("cannot use the cache {}: {}; set GFSIM_CACHE_DIR to a folder that you can write",
@@ -168,6 +169,21 @@ CacheListing describe_entry(const fs::path& entry) {
   return listing;
 }
 
+std::vector<std::pair<fs::path, CacheListing>> cached_journals() {
+  std::vector<std::pair<fs::path, CacheListing>> journals;
+  for (const fs::path& path : children_of(cache_dir())) {
+    const std::string name = path.filename();
+    if (!name.starts_with(journal_prefix) || !name.ends_with(journal_suffix)) continue;
+    const std::string key = key_in_name(name.substr(journal_prefix.size(), key_digits));
+    struct stat file{};
+    if (key.empty() || ::stat(path.c_str(), &file) != 0) continue;
+    journals.emplace_back(path, CacheListing{"sweep", key, "(rows of an unfinished sweep)",
+                                             static_cast<std::uint64_t>(file.st_size),
+                                             std::max<std::int64_t>(0, std::time(nullptr) - file.st_mtime)});
+  }
+  return journals;
+}
+
 }  // namespace
 
 std::string cache_dir() {
@@ -222,8 +238,13 @@ void* load_symbol(const std::string& library, const std::string& symbol) {
   return address;
 }
 
+std::string cached_journal(const std::string& key, const std::string& part) {
+  return fmt::format("{}/{}{}-{}{}", cache_dir(), journal_prefix, key, part, journal_suffix);
+}
+
 std::vector<CacheListing> list_cache() {
   std::vector<CacheListing> listings;
+  for (const auto& [path, listing] : cached_journals()) listings.push_back(listing);
   for (const fs::path& path : cache_contents()) {
     if (path.filename() == key_in_name(path)) listings.push_back(describe_entry(path));
   }
@@ -234,6 +255,12 @@ std::vector<CacheListing> list_cache() {
 
 std::vector<CacheListing> prune_cache(std::int64_t idle_seconds) {
   std::vector<CacheListing> removed;
+  for (const auto& [path, listing] : cached_journals()) {
+    const Descriptor file(::open(path.c_str(), O_RDWR | O_CLOEXEC));
+    const bool in_use = ::flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    if (!in_use && listing.idle_seconds >= idle_seconds && ::unlink(path.c_str()) == 0)
+      removed.push_back(listing);
+  }
   for (const fs::path& path : cache_contents()) {
     const fs::path entry = path.parent_path() / key_in_name(path);
     const EntryLock lock(entry, LOCK_NB);

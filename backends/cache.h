@@ -34,6 +34,9 @@ CacheEntry find_or_build(const Build& build, const std::function<void(const std:
 // A symbol of a shared library. The library is never unloaded, because exceptions can outlive its objects.
 void* load_symbol(const std::string& library, const std::string& symbol);
 
+// Where a sweep that writes no CSV file keeps its finished rows. It holds a lock on the file while it runs.
+std::string cached_journal(const std::string& key, const std::string& part);
+
 struct CacheListing {
   std::string kind, key, description;
   std::uint64_t bytes = 0;

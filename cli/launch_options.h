@@ -18,6 +18,7 @@ class LaunchOptions {
   std::unique_ptr<pto::Reader> open(const std::string& path, const pto::Launch& launch) const;
   // The launch file, which no output may replace; empty if there is none.
   const std::string& file() const { return file_; }
+  void set_file(std::string path) { file_ = std::move(path); }
 
  private:
   std::vector<std::string> args_, data_, functions_;

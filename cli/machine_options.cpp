@@ -40,11 +40,14 @@ std::string MachineOptions::path() const {
   return config.empty() ? graph : local_or_shipped(config, "configs");
 }
 
-Config MachineOptions::load() const {
+Config MachineOptions::read() const {
   if (!config.empty() && !graph.empty()) throw Error("give --config or --graph, not both");
-  Config loaded = !graph.empty()   ? Config(graph_model(load_graph(graph)))
-                  : config.empty() ? Config(models().front())
-                                   : load_config(config);
+  if (!graph.empty()) return Config(graph_model(load_graph(graph)));
+  return config.empty() ? Config(models().front()) : load_config(config);
+}
+
+Config MachineOptions::load() const {
+  Config loaded = read();
   apply(loaded, assignments);
   for (const std::string& message : loaded.notes()) note(message);
   return loaded;

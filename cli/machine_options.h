@@ -19,6 +19,8 @@ struct MachineOptions {
   Options options();
   // The file that `--config` or `--graph` names, local or shipped; empty for the defaults.
   std::string path() const;
+  // Before `--set`.
+  Config read() const;
   // Applies `--set`, and tells the user of changes that have no effect.
   Config load() const;
   // "config: <path>\n"

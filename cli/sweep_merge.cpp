@@ -1,6 +1,6 @@
-#include "cli/model_options.h"
+#include "cli/machine_options.h"
 #include "cli/sweep_results.h"
-#include "sweep/csv.h"
+#include "sweep/batch/shard.h"
 
 namespace gfsim::cli {
 namespace {
@@ -9,17 +9,19 @@ class SweepMergeCommand final : public Command {
  public:
   Options options() override {
     return Options{{"shards", &shards_, "FILE", "The CSV of every shard, in any order", true},
-                   {"--plan", &plan_path_, "FILE", "The sweep's TOML file, for its costs and margin"}} +
+                   {"--plan", &plan_path_, "FILE",
+                    "The sweep's TOML file, for its costs, weights, budget and margin"}} +
            results_.options();
   }
 
   Exit run() override {
     sweep::Plan plan = plan_path_.empty() ? sweep::Plan() : sweep::Plan::load(plan_path_);
-    plan.other_inputs.insert(plan.other_inputs.end(), shards_.begin(), shards_.end());
+    plan.other_files.insert(plan.other_files.end(), shards_.begin(), shards_.end());
     results_.open(plan);
-    const sweep::Merged merged = sweep::merge(shards_);
-    for (const std::string& message : plan.criteria.check(merged.study)) note(message);
-    results_.write(merged.study, merged.outcomes, plan.criteria, "");
+    sweep::Results merged = sweep::merge(shards_, models());
+    const sweep::Criteria criteria = plan.criteria(merged.study);
+    std::ranges::for_each(criteria.check(merged.study), note);
+    results_.write(std::move(merged), criteria, "");
     return Exit::fine;
   }
 

@@ -1,62 +1,69 @@
 #include "cli/sweep_results.h"
 
+#include "cli/machine_options.h"
 #include "support/error.h"
-#include "sweep/csv.h"
-#include "sweep/report.h"
+#include "sweep/batch/shard.h"
+#include "sweep/output/csv.h"
+#include "sweep/output/report.h"
 
 namespace gfsim::cli {
-
-void for_option(std::string_view name, const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    throw Error(std::string(name) + ": " + error.what());
-  }
-}
 
 Options SweepResults::options() {
   return {
       {"--csv-out", &csv_path_, "FILE", "Write a row for each point on each trace"},
       {"--costs", &costs_path_, "FILE",
        "Costs per unit of config keys, as TOML or CSV; shows the Pareto front"},
-      {"--cost", &costs_, "KEY=COST", "The same for one key, such as vec.count=4.5; may be repeated"},
+      {"--cost", &costs_, "KEY=COST",
+       "The same for one key, or for a product as in 'KEY*KEY=0.5'; may be repeated"},
+      {"--budget", &budget_, "COST", "Name the fastest point that costs no more than this"},
       {"--within", &within_, "PERCENT", "Name the cheapest point this close to the best on every trace: 3%"},
+      {"--weight", &weights_, "TRACE=WEIGHT",
+       "How much a trace counts in the mean; 1 unless given; may be repeated"},
+      {"--best-out", &best_path_, "FILE", "Write the point that is named, as a config"},
       {"--summary-out", &summary_path_, "FILE", "Write the analysis as JSON"},
       {"--report-out", &report_path_, "FILE", "Write the analysis as a page of plots that works offline"}};
 }
 
 void SweepResults::open(sweep::Plan& plan) {
-  if (!costs_path_.empty()) plan.criteria.costs.load(plan.other_inputs.emplace_back(costs_path_));
-  for (const std::string& cost : costs_) for_option("--cost", [&] { plan.criteria.costs.set(cost); });
-  if (!within_.empty()) for_option("--within", [&] { plan.criteria.within.emplace(within_); });
-  outputs_.emplace(plan.inputs());
+  if (!costs_path_.empty()) plan.cost_files.emplace_back(plan.costs.size(), costs_path_);
+  for (const std::string& cost : costs_) plan.costs.push_back({cost, "--cost"});
+  for (const std::string& weight : weights_) plan.weights.push_back({weight, "--weight"});
+  if (!within_.empty())
+    sweep::Stated{within_, "--within"}.read_with([&](const std::string& text) { plan.within.emplace(text); });
+  if (!budget_.empty()) plan.budget = sweep::parse_amount(budget_, "--budget");
+  outputs_.emplace(plan.files());
   csv_ = outputs_->open(csv_path_);
   summary_ = outputs_->open(summary_path_);
   report_ = outputs_->open(report_path_);
+  best_ = outputs_->open(best_path_);
 }
 
 void SweepResults::refuse_all_but_csv() const {
   if (csv_path_.empty())
     throw Error("--shard needs --csv-out, for the file that `gfsim sweep merge` will read");
-  if (!summary_path_.empty() || !report_path_.empty()) {
+  if (!summary_path_.empty() || !report_path_.empty() || !best_path_.empty()) {
     throw Error(
-        "a shard has too few points for --summary-out or --report-out; give them to `gfsim sweep merge`");
+        "a shard has too few points for --summary-out, --report-out or --best-out; give them to `gfsim sweep "
+        "merge`");
   }
 }
 
-void SweepResults::write(const sweep::Study& study, const sweep::Outcomes& outcomes,
-                         const sweep::Criteria& criteria, const std::string& heading) {
-  const sweep::Findings findings(study, outcomes, criteria);
-  if (csv_ != nullptr) sweep::write_csv(study, outcomes, *csv_);
+void SweepResults::write(sweep::Results results, const sweep::Criteria& criteria,
+                         const std::string& heading) {
+  const sweep::Findings findings(std::move(results), criteria);
+  std::ranges::for_each(sweep::warnings(findings), note);
+  if (best_ != nullptr) best_->write(sweep::chosen_config(findings));
+  if (csv_ != nullptr) sweep::write_csv(findings, *csv_);
   if (summary_ != nullptr) summary_->write(sweep::report_json(findings));
   if (report_ != nullptr) sweep::write_report_html(findings, *report_);
   outputs_->commit(heading + sweep::report_text(findings));
 }
 
-void SweepResults::write_shard(const sweep::Study& study, const sweep::Outcomes& outcomes, sweep::Shard shard,
+void SweepResults::write_shard(const sweep::Results& results, sweep::Shard shard,
                                const std::string& identity) {
-  sweep::write_shard(study, outcomes, shard, identity, *csv_);
-  outputs_->commit("shard " + shard.text() + " of " + sweep::tally(study, outcomes) +
+  std::ranges::for_each(sweep::warnings(results), note);
+  sweep::write_shard(results, shard, identity, models(), *csv_);
+  outputs_->commit("shard " + shard.text() + " of " + sweep::tally(results.study, results.outcomes) +
                    "\nJoin the shards with `gfsim sweep merge`.\n");
 }
 

@@ -8,15 +8,25 @@
 
 namespace gfsim {
 
-bool CsvReader::next(std::vector<std::string>& fields) {
-  do {
-    const std::optional<std::string_view> line = lines_.next();
-    if (!line) return false;
-    if (width_ == 0)
+bool CsvReader::next_of_any_width(std::vector<std::string>& fields) {
+  while (const std::optional<std::string_view> line = lines_.next()) {
+    const std::string_view unquoted = line->substr(line->starts_with('"') ? 1 : 0);
+    if (lines_.number() == 1 && unquoted.size() > 4 && equal_ignoring_case(unquoted.substr(0, 4), "sep=")) {
+      separator_ = unquoted[4];
+      continue;
+    }
+    if (trimmed(*line).empty()) continue;
+    if (separator_ == 0)
       separator_ =
           std::ranges::max({',', ';', '\t'}, {}, [&](char c) { return std::ranges::count(*line, c); });
     split(*line, fields);
-  } while (std::ranges::all_of(fields, &std::string::empty));
+    if (!std::ranges::all_of(fields, &std::string::empty)) return true;
+  }
+  return false;
+}
+
+bool CsvReader::next(std::vector<std::string>& fields) {
+  if (!next_of_any_width(fields)) return false;
   if (width_ == 0) width_ = fields.size();
   if (fields.size() != width_)
     lines_.fail(fmt::format("this row has {} fields and the header has {}{}", fields.size(), width_,

@@ -21,6 +21,7 @@ class LineReader {
   // Whether the file ended within the line just read, as a cut file mostly does.
   bool lacks_line_end() const { return lacks_line_end_; }
   const std::string& name() const { return file_.name(); }
+  std::uint64_t number() const { return line_; }  // of the line just read
   // Throws an Error at the line just read.
   [[noreturn]] void fail(const std::string& message) const;
 

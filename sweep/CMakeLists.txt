@@ -1,2 +1,2 @@
-gfsim_layer(sweep PUBLIC gfsim_reports PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus)
-gfsim_embed(gfsim_sweep sweep_script report.js)
+gfsim_layer(sweep PUBLIC gfsim_reports PRIVATE nlohmann_json::nlohmann_json tomlplusplus::tomlplusplus NLopt::nlopt)
+gfsim_embed(gfsim_sweep sweep_script output/report.js)

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "support/parallel.h"
-#include "sweep/workload.h"
+#include "sweep/ranking/criteria.h"
+#include "sweep/simulator.h"
 
 namespace gfsim::sweep {
 
@@ -11,18 +12,18 @@ namespace gfsim::sweep {
 BackendChoice thrifty_default_backend();
 
 struct RunOptions {
-  BackendChoice backend = prebuilt;
+  BackendChoice backend = thrifty_default_backend();
   unsigned threads = usable_processors();
-  Shard shard;
+  Shard shard = {};
   // Rows are kept in this file as they finish, and are not simulated again if it already has them.
   // The caller removes it once the results are safe.
-  std::string journal;
+  std::string journal = {};
   // Both are called from one thread at a time.
   std::function<void(std::size_t finished, std::size_t rows)> on_progress = [](std::size_t, std::size_t) {};
   std::function<void(std::string_view message)> on_note = [](std::string_view) {};
 };
 
-// The rows of other shards stay pending.
-Outcomes run(const Workload& workload, const RunOptions& options = {});
+// The criteria guide a search, and matter to nothing else. The rows of other shards stay pending.
+Results run(const Simulator& simulator, const Criteria& criteria = {}, const RunOptions& options = {});
 
 }  // namespace gfsim::sweep

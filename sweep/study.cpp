@@ -10,78 +10,110 @@ namespace gfsim::sweep {
 namespace {
 
 constexpr std::size_t first_utilization_cell = 2;
-
-// With values that are out of range moved into it.
-davinci::Config nearest_valid_config(const Study& study, std::size_t point) {
-  davinci::Config config = study.base;
-  for (std::size_t axis = 0; axis < study.space.axes().size(); ++axis) {
-    const davinci::KeySpec& spec = study.space.axes()[axis].spec();
-    config.set(spec.key, std::clamp(study.space.value(point, axis), spec.min, spec.max));
-  }
-  return config;
-}
+constexpr std::uint64_t max_probed_words = 64;
 
 }  // namespace
 
-Study::Study(const davinci::Config& base, Space space_, std::vector<std::string> traces_)
-    : base(base), space(std::move(space_)), traces(std::move(traces_)) {
+Study::Study(Config base_, Space space_, std::vector<std::string> traces_)
+    : base(std::move(base_)), space(std::move(space_)), traces(std::move(traces_)) {
   if (traces.empty()) throw Error("name at least one trace with --trace (see --help)");
-  if (rows() > max_rows) {
-    throw Error(fmt::format("{} on {} are more than the limit of {} rows; take some points with --sample N",
-                            counted(space.size(), "point"), counted(traces.size(), "trace"),
-                            with_commas(max_rows)));
+  if (traces.size() > max_traces) throw Error(fmt::format("a sweep has at most {} traces", max_traces));
+  const std::uint64_t points = std::max<std::uint64_t>(space.size(), space.sample().points);
+  if (points * traces.size() > max_rows) {
+    throw Error(
+        fmt::format("{} on {} are more than the limit of {} rows; take fewer with --search N or --sample N",
+                    counted(points, "point"), counted(traces.size(), "trace"), with_commas(max_rows)));
   }
 }
 
-std::vector<std::string> Study::notes() const {
-  std::vector<std::string> notes;
-  const std::vector<std::string> at_last = nearest_valid_config(*this, space.size() - 1).notes();
-  for (const std::string& note : base.notes()) {
-    if (std::ranges::count(at_last, note) > 0) notes.push_back(note);
+Config Study::config(const Point& point) const {
+  Config config = base;
+  for (std::size_t axis = 0; axis < point.size(); ++axis) space.axes()[axis].apply(point[axis], config);
+  return config;
+}
+
+Arguments Study::arguments(const Point& point) const {
+  Arguments given;
+  for (std::size_t at = 0; at < point.size(); ++at) {
+    if (const Axis& axis = space.axes()[at]; axis.is_argument())
+      given.emplace_back(axis.key(), axis.text_of(point[at]));
   }
+  return given;
+}
+
+std::vector<Config> Study::extremes() const {
+  std::vector<Axis> axes;
+  Config largest = base, smallest = base;
   for (const Axis& axis : space.axes()) {
-    const davinci::Key key = axis.spec().key;
-    // Whether `width` counts depends on no other value, and it seems to count wherever it equals the others.
-    const bool one_point_tells = key == davinci::Key::width;
-    std::string why;
-    for (std::size_t point = 0; point < space.size(); ++point) {
-      why = nearest_valid_config(*this, point).why_unused(key);
-      if (why.empty() != one_point_tells) break;
-    }
-    if (!why.empty()) notes.push_back(fmt::format("varying {} has no effect: {}", axis.spec().name, why));
+    const Axis values = axis.accepted();
+    if (values.size() == 0 || values.is_argument()) continue;
+    values.apply(values[values.size() - 1], largest);
+    values.apply(values[0], smallest);
+    if (values.size() > 1) axes.push_back(values);
+  }
+  std::vector<Config> configs{largest};
+  const auto add = [&](Config config, const Axis& axis, std::uint64_t at) {
+    axis.apply(axis[at], config);
+    if (std::ranges::count(configs, config) == 0) configs.push_back(std::move(config));
+  };
+  for (const Axis& axis : axes) {
+    add(smallest, axis, 0);
+    add(smallest, axis, axis.size() - 1);
+    const std::uint64_t others = std::min(axis.size() - 1, axis.is_number() ? 1 : max_probed_words);
+    for (std::uint64_t at = 0; at < others; ++at) add(largest, axis, at);
+  }
+  return configs;
+}
+
+std::vector<std::string> Study::notes() const {
+  const std::vector<Config> configs = extremes();
+  std::vector<std::string> notes = base.notes();
+  std::erase_if(notes, [&](const std::string& note) {
+    return std::ranges::any_of(
+        configs, [&](const Config& config) { return std::ranges::count(config.notes(), note) == 0; });
+  });
+  for (const Axis& axis : space.axes()) {
+    notes.insert(notes.end(), axis.notes().begin(), axis.notes().end());
+    const auto uses_it = [&](const Config& config) { return config.why_unused(axis.key()).empty(); };
+    if (axis.is_argument() || std::ranges::any_of(configs, uses_it)) continue;
+    notes.push_back(
+        fmt::format("varying {} has no effect: {}", axis.key(), configs.front().why_unused(axis.key())));
   }
   return notes;
 }
 
-std::vector<std::string> Outcome::columns() {
+std::vector<std::string> Outcome::columns(const std::vector<std::string>& lane_kinds) {
   std::vector<std::string> names{"simulated_cycles", "status"};
-  for (const std::string_view engine : pto::engine_names)
-    names.push_back(fmt::format("{}_utilization", engine));
+  for (const std::string& kind : lane_kinds) names.push_back(kind + "_utilization");
   names.emplace_back("reason");
   return names;
 }
 
-std::vector<std::string> Outcome::cells() const {
-  std::vector<std::string> cells{ok() ? std::to_string(cycles) : "",
-                                 std::string(status_names[static_cast<std::size_t>(status)])};
-  for (const double share : utilization) cells.push_back(ok() ? fmt::format("{:.6f}", share) : "");
+std::vector<std::string> Outcome::cells(std::size_t lane_kinds) const {
+  std::vector<std::string> cells{ok() ? std::to_string(cycles) : "", std::string(status_name())};
+  for (const double share : utilization) cells.push_back(fmt::format("{:.6f}", share));
+  cells.resize(first_utilization_cell + lane_kinds);
   cells.push_back(reason);
   return cells;
 }
 
 std::optional<Outcome> Outcome::from_cells(std::span<const std::string> cells) {
-  Outcome outcome;
-  if (cells.size() != first_utilization_cell + outcome.utilization.size() + 1) return std::nullopt;
+  if (cells.size() <= first_utilization_cell) return std::nullopt;
   const auto name = std::ranges::find(status_names, cells[1]);
   if (name == status_names.begin() || name == status_names.end()) return std::nullopt;
-  outcome.status = static_cast<Status>(name - status_names.begin());
-  outcome.reason = cells.back();
+  Outcome outcome{.status = static_cast<Status>(name - status_names.begin()), .reason = cells.back()};
   if (!outcome.ok()) return outcome;
   bool read = parse_number(cells[0], outcome.cycles);
-  for (std::size_t kind = 0; kind < outcome.utilization.size(); ++kind) {
-    read = read && parse_number(cells[first_utilization_cell + kind], outcome.utilization[kind]);
-  }
+  for (std::size_t cell = first_utilization_cell; cell + 1 < cells.size(); ++cell)
+    read = read && parse_number(cells[cell], outcome.utilization.emplace_back());
   return read ? std::optional(outcome) : std::nullopt;
+}
+
+bool Caveats::add(std::size_t trace, const Caveat& caveat) {
+  const auto [kept, is_first] = worst_.try_emplace({trace, caveat.name}, caveat);
+  if (std::tie(caveat.count, caveat.text) <= std::tie(kept->second.count, kept->second.text)) return is_first;
+  kept->second = caveat;
+  return true;
 }
 
 Shard Shard::parse(std::string_view text) {

@@ -25,7 +25,8 @@ std::string text_of(const toml::node& node) {
 
 void flatten(const toml::table& table, const std::string& prefix, EntriesByPlace& entries) {
   for (const auto& [key, node] : table) {
-    TomlEntry entry{.name = prefix + std::string(key.str()), .is_list = node.is_array()};
+    TomlEntry entry{
+        .name = prefix + std::string(key.str()), .is_list = node.is_array(), .line = key.source().begin.line};
     if (node.is_table()) {
       flatten(*node.as_table(), entry.name + ".", entries);
       continue;

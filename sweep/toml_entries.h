@@ -16,6 +16,7 @@ struct TomlEntry {
   std::string name;                 // with all its tables, joined by dots
   std::vector<std::string> values;  // as a command line would give them
   bool is_list = false;
+  std::uint64_t line = 0;
 };
 
 // In the order of the file. An Error from `visit` gets the file and the line.

@@ -1,3 +1,5 @@
+#include <nlohmann/json.hpp>
+
 #include "tests/harness/catch.h"
 #include "tests/harness/files.h"
 
@@ -93,6 +95,64 @@ TEST_CASE("merged shards give a plain sweep's CSV, summary and page") {
   CHECK_THAT(scratch.read("merged.json"), has("\"cost\": 20"));
 }
 
+TEST_CASE("the shards of release 0.1.0 merge into its CSV") {
+  const std::string stored = (source_dir() / "tests/project/stored/0.1.0/sweep").string();
+  const Outcome outcome =
+      Scratch().shell("gfsim sweep merge " + stored + "-shard-*.csv --cost rob.entries=1 --csv-out -");
+  CHECK(outcome.out == read_file(stored + ".csv"));
+  CHECK_THAT(outcome.err, has("release 0.1.0 simulated these rows"));
+}
+
+TEST_CASE("two sweeps of the same points run side by side, and pruning removes what a killed one left",
+          "[slow]") {
+  const Outcome outcome = Scratch().shell(R"sh(set -e
+    export GFSIM_CACHE_DIR=$PWD/cache
+    gfsim trace gen random-dense --records 20000 -o dense.pto
+    sweep="gfsim sweep --trace dense.pto --vary rob.entries=1..100 --jobs 1"
+    $sweep &
+    until [ "$(cat cache/*.resume | wc -l)" -gt 3 ]; do sleep 0.01; done
+    kill -STOP $!
+    trap 'kill -KILL $!' EXIT
+    gfsim cache prune --all | grep 'removed 0 entries'
+    cp cache/*.resume .
+    $sweep | grep '100 rows ok'
+    mv *.resume cache
+    gfsim cache prune --all | grep 'removed 1 entry'
+    test -z "$(ls cache)")sh");
+  INFO(outcome.err);
+  CHECK(outcome.status == 0);
+}
+
+TEST_CASE("the best point within a budget is written as a config that takes its cycles") {
+  const Scratch scratch;
+  const std::string search = GENERATE("", " --search 12");
+  const Outcome outcome = scratch.shell(
+      "gfsim trace gen gemm -o gemm.pto; gfsim sweep --trace gemm.pto --trace ./gemm.pto --set tma.count=2 "
+      "--vary rob.entries=1..32 --vary cube.count=1,2 --cost 'rob.entries*cube.count=1' --budget 6 "
+      "--best-out best.toml --summary-out sweep.json" +
+      search);
+  CHECK_THAT(outcome.err, has("gemm.pto is given twice, and counts once"));
+  CHECK_THAT(outcome.out,
+             has("Fastest within the budget of 6 (cost 6): --set rob.entries=6 --set cube.count=1"));
+  const auto chosen = nlohmann::json::parse(scratch.read("sweep.json")).at("chosen");
+  CHECK_THAT(scratch.shell("gfsim run --config best.toml --trace gemm.pto").out,
+             has("simulated_cycles: " + chosen.at("simulated_cycles").at(0).dump() + "\n"));
+}
+
+TEST_CASE("a graph file sweeps as its config does, in shards too") {
+  const Outcome outcome = Scratch().shell(R"(set -e
+    gfsim graph --config davinci4.toml -o core.json
+    points="--trace softmax.pto --vary rob.entries=2,3,200"
+    gfsim sweep --config davinci4.toml $points --csv-out config.csv
+    for i in 1 2; do gfsim sweep --graph core.json $points --shard $i/2 --csv-out $i.part; done
+    rm core.json
+    gfsim sweep merge *.part --cost rob.entries=1 --budget 3 --csv-out graph.csv
+    cmp config.csv graph.csv)");
+  INFO(outcome.err);
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.out, has("(cost 3): --set rob.entries=3"));
+}
+
 TEST_CASE("a sweep that is asked wrongly says why and writes nothing") {
   const Scratch scratch;
   scratch.write("costs.toml", "vec.count = 1\n");
@@ -102,6 +162,11 @@ TEST_CASE("a sweep that is asked wrongly says why and writes nothing") {
            {"--csv-out out.csv --shards 4", "need --slurm"},
            {"--csv-out out.csv --sample 0", "1 or more"},
            {"--csv-out out.csv merge 1.csv", "after 'merge'"},
+           {"--csv-out out.csv --budget 3", "needs costs"},
+           {"--csv-out out.csv --budget 0.5 --costs costs.toml", "the cheapest costs 1"},
+           {"--csv-out out.csv --search 1 --shard 1/2", "cannot be split"},
+           {"--csv-out out.csv --weight sotfmax.pto=2", "did you mean 'softmax.pto'"},
+           {"--csv-out out.csv --vary arg.n=1,2", "program"},
            {"--shard 1/2", "needs --csv-out"},
            {"--costs costs.toml --csv-out costs.toml", "is an input"}}) {
     const Outcome outcome = scratch.shell("gfsim sweep --trace softmax.pto --vary vec.count=1,2 " + options);

@@ -1,9 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sweep/report.h"
+#include "sweep/output/report.h"
 #include "tests/harness/catch.h"
-#include "tests/harness/files.h"
 #include "tests/sweep/studies.h"
 
 namespace gfsim::test {
@@ -12,8 +11,8 @@ namespace {
 // Six points, (rob.entries, vec.count) = (16, 1), (16, 2), (32, 1) ... (64, 2), which cost 2, 3, 3, 4, 5, 6.
 struct Worked {
   explicit Worked(const char* within) {
-    criteria.costs.set("rob.entries=0.0625");
-    criteria.costs.set("vec.count=1");
+    criteria.costs.set("rob.entries=0.0625", study.base);
+    criteria.costs.set("vec.count=1", study.base);
     criteria.within.emplace(within);
     for (const Time cycles : {2000, 1500, 1030, 1000, 1100, 0, 400, 300, 206, 220, 200, 200}) {
       using enum sweep::Outcome::Status;
@@ -21,9 +20,9 @@ struct Worked {
     }
   }
   sweep::Analysis analysis() const { return analyze(study, outcomes, criteria); }
-  std::string verdict() const { return sweep::verdict({study, outcomes, criteria}); }
+  std::string verdict() const { return sweep::verdict({{study, outcomes}, criteria}); }
 
-  sweep::Study study{{}, space_of({"rob.entries=16,32,64", "vec.count=1,2"}), {"a", "b"}};
+  sweep::Study study{default_core(), space_of({"rob.entries=16,32,64", "vec.count=1,2"}), {"a", "b"}};
   sweep::Outcomes outcomes;
   sweep::Criteria criteria;
 };
@@ -78,20 +77,27 @@ TEST_CASE("more hardware that was slower is found along each key") {
   CHECK(delays.analysis().reversal_count == 0);
 }
 
-TEST_CASE("costs are read from TOML or CSV, and count keys that are not varied") {
-  const Scratch scratch;
-  const auto cost_of = [&](const char* name, const char* contents) {
-    sweep::Costs costs;
-    costs.load(scratch.write(name, contents));
-    return costs.of(davinci::Config().with("vec.count=3"));
-  };
-  CHECK(cost_of("c.toml", "[vec]\ncount = 0.1\n[rob]\nentries = 2") == 128.3);
-  CHECK(cost_of("c.toml", "[costs]\n\"vec.count\" = 0.1\nrob.entries = 2") == 128.3);
-  CHECK(cost_of("c.csv", "\xEF\xBB\xBFkey;cost\r\nvec.count;0.1\r\n\"rob.entries\";2\r\n") == 128.3);
-  CHECK_THROWS_WITH(cost_of("c.toml", "\nvec.cuont = 1"), has("c.toml:2: unknown config key"));
-  CHECK_THROWS_WITH(cost_of("c.toml", "vec.count = -1"), has("from 0 up"));
-  CHECK_THROWS_WITH(cost_of("c.csv", "vec.count,1\nvec.count,2\n"), has("c.csv:2: vec.count has two costs"));
-  CHECK_THROWS_WITH(cost_of("c.toml", "# none"), has("has no costs"));
+TEST_CASE("a budget chooses the fastest point that it buys") {
+  Worked worked("3%");
+  worked.criteria.budget = 2.5;
+  CHECK_THAT(worked.verdict(), has("No point within the budget of 2.5 is within 3%") &&
+                                   has("rob.entries=16 --set vec.count=1"));
+  worked.criteria.within.reset();
+  worked.criteria.budget = 3;
+  CHECK(worked.verdict() ==
+        "Fastest within the budget of 3 (cost 3): --set rob.entries=32 --set vec.count=1");
+  worked.criteria.budget = 1.5;
+  CHECK_THROWS_WITH(worked.criteria.check(worked.study), has("the cheapest costs 2"));
+}
+
+TEST_CASE("a trace's weight is its exponent in the mean") {
+  Worked worked("3%");
+  worked.criteria.set_weight("b=3", worked.study.traces);
+  const sweep::RatedPoint best = worked.analysis().ranked.front();
+  CHECK(best.point == 4);
+  CHECK(std::abs(best.slowdown - std::pow(1.1, 0.25)) < 1e-9);
+  CHECK_THROWS_WITH(worked.criteria.set_weight("c=1", worked.study.traces),
+                    has("not one of the sweep's traces"));
 }
 
 }  // namespace gfsim::test

@@ -2,6 +2,7 @@
 #include <map>
 #include <set>
 
+#include "sim/model.h"
 #include "tests/harness/catch.h"
 #include "tests/sweep/studies.h"
 
@@ -11,10 +12,10 @@ namespace {
 using Values = std::vector<std::uint64_t>;
 
 Values values_of(const std::string& assignment) {
-  const sweep::Axis axis(assignment);
+  const sweep::Axis axis(assignment, default_core());
   Values values;
   for (std::uint64_t i = 0; i < axis.size(); ++i) values.push_back(axis[i]);
-  CHECK(sweep::Axis(axis.text()).text() == axis.text());
+  CHECK(sweep::Axis(axis.text(), default_core()).text() == axis.text());
   return values;
 }
 
@@ -42,6 +43,22 @@ TEST_CASE("an axis takes lists and ranges, in the order given and without repeat
   CHECK(values_of("rob.entries=1..9223372036854775807:x2").size() == 63);
 }
 
+TEST_CASE("an axis takes decimals, text and the arguments of a program") {
+  KeySpec gigahertz = KeySpec::number("clock", 100, 50, 200, "");
+  gigahertz.decimals = 2;
+  const Config config(define_model("made up", {gigahertz, KeySpec::text("unit.*.name", "", "")}, {}));
+  const auto options = [](const sweep::Axis& axis) {
+    std::string text;
+    for (std::uint64_t i = 0; i < axis.size(); ++i) text += axis.option_of(axis[i]) + ";";
+    return text;
+  };
+  CHECK(options(sweep::Axis("clock=0.25..3:0.75", config).accepted()) == "--set clock=1;--set clock=1.75;");
+  CHECK(options({"unit.a.name=load,'store'", config}) == "--set unit.a.name=load;--set unit.a.name=store;");
+  CHECK(options({"arg.n=2..8:x4", config}) == "--arg n=2;--arg n=8;");
+  CHECK(options({"arg.x=-1,0.5", config}) == "--arg x=-1;--arg x=0.5;");
+  CHECK(options({"blocks=2", config}) == "--blocks 2;");
+}
+
 TEST_CASE("an axis that cannot be read is refused with the cause") {
   for (const auto& [assignment, cause] :
        std::map<std::string, std::string>{{"rob.entries", "is not key=values"},
@@ -57,7 +74,7 @@ TEST_CASE("an axis that cannot be read is refused with the cause") {
                                           {"rob.entries=16:16:256", "FIRST..LAST:STEP"},
                                           {"rob.entries=1,2..1000000000000", "at most 100,000"},
                                           {"model.semantics=fozen", "\"standard\" or \"frozen\""}}) {
-    CHECK_THROWS_WITH(sweep::Axis(assignment), has(cause));
+    CHECK_THROWS_WITH(sweep::Axis(assignment, default_core()), has(cause));
   }
 }
 
@@ -89,14 +106,14 @@ TEST_CASE("a sample spreads evenly over more combinations than a word can count"
 
 TEST_CASE("a sweep past the limits is refused") {
   CHECK_THROWS_WITH(space_of({"rob.entries=1..2000", "issue_queue.entries=1..2000"}), has("--sample"));
-  CHECK_THROWS_WITH(sweep::Study({}, space_of({"rename.tile_tags=1..600000"}), {"a", "b"}),
+  CHECK_THROWS_WITH(sweep::Study(default_core(), space_of({"rename.tile_tags=1..600000"}), {"a", "b"}),
                     has("1,000,000 rows"));
   CHECK_THROWS_WITH(space_of({"vec.count=1", "vec.count=2"}), has("varied twice"));
 }
 
 TEST_CASE("shards may be counted from 0 or from 1") {
   CHECK(sweep::Shard::parse("0/3").text() == "3/3");
-  CHECK(sweep::Shard::parse("2/3").rows({{}, space_of({"rob.entries=1..5"}), {"a", "b"}}) ==
+  CHECK(sweep::Shard::parse("2/3").rows({default_core(), space_of({"rob.entries=1..5"}), {"a", "b"}}) ==
         std::vector<std::size_t>{1, 4, 6, 9});
   for (const char* text : {"4/3", "1/0", "1", "-1/3", "1/2/3"})
     CHECK_THROWS_WITH(sweep::Shard::parse(text), has("I/N"));
@@ -104,10 +121,11 @@ TEST_CASE("shards may be counted from 0 or from 1") {
 
 TEST_CASE("varying a key that cannot matter is mentioned") {
   const auto notes = [](const std::vector<std::string>& axes) {
-    return sweep::Study({}, space_of(axes), {"a"}).notes();
+    return sweep::Study(default_core(), space_of(axes), {"a"}).notes();
   };
   CHECK_THAT(notes({"vec_cost.unknown_latency=1,2"}).at(0), has("sized-v2"));
   CHECK(notes({"vec_cost.slow_compute_cycles=1,2", "model.price_policy=davincioo-v1,sized-v2"}).empty());
+  CHECK_THAT(notes({"model.price_policy=davincioo-v1,sized-v1"}).at(0), has("is now \"sized-v2\""));
   CHECK(notes({"frontend_width.width=0,1,2"}).empty());
 }
 
