@@ -45,7 +45,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION electronics)
 # The command's libraries are read from the binary. Those listed are for programs that link gfsim's.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "libfmt-dev, liblzma-dev, libsimdjson-dev, libssl-dev, libtomlplusplus-dev, libzstd-dev, nlohmann-json3-dev, zlib1g-dev")
+  "libfmt-dev, liblzma-dev, libnlopt-dev, libsimdjson-dev, libssl-dev, libtomlplusplus-dev, libzstd-dev, nlohmann-json3-dev, zlib1g-dev")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "g++, make, verilator")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, cmake, libsystemc-dev, pkg-config, slurm-client")
 if(GFSIM_PYTHON)

@@ -59,9 +59,10 @@ TEST_CASE("shards beyond Slurm's MaxArraySize go in further arrays, each with th
 }
 
 TEST_CASE("Slurm's shards get the graph and its settings") {
-  const MockCluster cluster{.command =
-                                "gfsim sweep --graph core.json --trace softmax.pto --set rob.entries=3 "
-                                "--vary issue_queue.entries=1,2"};
+  const MockCluster cluster{
+      .command =
+          "gfsim sweep --graph core.json --trace softmax.pto --set tma_cost.load_overhead_cycles=3 "
+          "--vary rob.entries=2,3"};
   REQUIRE(cluster.scratch.shell("gfsim graph -o core.json").status == 0);
   CHECK(cluster.submit("", "").status == 0);
   CHECK(cluster.matches_plain_sweep());

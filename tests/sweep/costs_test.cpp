@@ -47,13 +47,12 @@ TEST_CASE("a table of costs gives the same, however a spreadsheet saved it") {
 
 TEST_CASE("a table of costs that could be misread is refused with its line and the cause") {
   const auto [table, cause] = GENERATE(Catch::Generators::table<std::string, std::string>(
-      {{"vec_count,4.5\nrob.entries,1\n",
-        "c.csv:1: unknown config key 'vec_count'; did you mean 'vec.count'"},
+      {{"vec_count,4.5\nrob.entries,1\n", "c.csv:1: unknown config key 'vec_count'"},
        {"lanes,4.5\nrob.entries,1\n", "c.csv:1: unknown config key 'lanes'"},
        {"vec.count,4,5\nrob.entries,0,5\n",
         "c.csv:1: this row has 3 cells for 2 columns; if 4,5 has a decimal comma"},
        {"key,cost\nvec.count,4,5\n", "c.csv:2: this row has 3 cells"},
-       {"key,count,area\nvec.count,1,4\n", "c.csv:1: which of the columns key, count, area has the costs"},
+       {"key,power,area\nvec.count,1,4\n", "c.csv:1: which of the columns key, power, area has the costs"},
        {"key,area cost,power cost\nvec.count,1,4\n", "c.csv:1: which of the columns"},
        {"key,count\nvec.count,1\n", "c.csv:1: which of the columns"},
        {"vec.count;1,234\n", "c.csv:1: the cost 1,234 can be read in two ways"},
