@@ -7,7 +7,7 @@
 #include "backends/graph/file.h"
 #include "support/error.h"
 #include "support/text.h"
-#include "topologies/davinci/topology.h"
+#include "topologies/davinci/legacy.h"
 
 namespace gfsim::cli {
 

@@ -6,8 +6,8 @@
 #include "backends/graph/run.h"
 #include "backends/rtl/backend.h"
 #include "oracle/lockstep.h"
+#include "topologies/davinci/legacy.h"
 #include "topologies/davinci/run.h"
-#include "topologies/davinci/topology.h"
 
 namespace gfsim::oracle {
 namespace {

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "support/parallel.h"
-#include "topologies/davinci/topology.h"
+#include "topologies/davinci/legacy.h"
 
 namespace gfsim {
 namespace {

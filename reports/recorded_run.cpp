@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "support/parallel.h"
-#include "topologies/davinci/prices.h"
+#include "topologies/davinci/legacy.h"
 
 namespace gfsim {
 namespace {

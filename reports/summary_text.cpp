@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "reports/summary.h"
-#include "topologies/davinci/topology.h"
+#include "topologies/davinci/legacy.h"
 
 namespace gfsim {
 

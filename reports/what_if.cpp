@@ -6,7 +6,7 @@
 #include <map>
 
 #include "support/parallel.h"
-#include "topologies/davinci/prices.h"
+#include "topologies/davinci/legacy.h"
 
 namespace gfsim {
 namespace {
@@ -59,7 +59,7 @@ class Proposals {
         for (std::size_t i = 0; i < instruction.writes; ++i)
           keys = std::max<std::uint64_t>(keys, operand[instruction.reads + i]);
         most_writes = std::max<std::uint64_t>(most_writes, instruction.writes);
-        operand += instruction.reads + instruction.writes + instruction.distances;
+        operand += instruction.reads + 2 * instruction.writes + instruction.distances;
       }
       return keys + most_writes * config_[Key::rob_entries] > config_[Key::tile_tags];
     });

@@ -94,6 +94,8 @@ struct Description {
   std::map<std::string, std::string> causes;
   std::map<std::string, std::string>
       headline_gauges;  // those whose mean is in the summary, and under what name
+  std::map<std::string, std::string>
+      peak_gauges;  // the same for peaks, of which the highest of a name counts
 
   Word clock_mhz = 0;             // 0 if time is only counted in cycles
   Word peak_bytes_per_cycle = 0;  // of the graph, to and from global memory

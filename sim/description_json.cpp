@@ -34,7 +34,7 @@ void for_each_member(auto&& visit) {
   } else {
     MEMBER(cores), MEMBER(feed), MEMBER(stages), MEMBER(lanes), MEMBER(totals), MEMBER(caveats);
     MEMBER(what_ifs), MEMBER(labels), MEMBER(causes), MEMBER(headline_gauges), MEMBER(clock_mhz);
-    MEMBER(peak_bytes_per_cycle), MEMBER(peak_macs_per_cycle);
+    MEMBER(peak_gauges), MEMBER(peak_bytes_per_cycle), MEMBER(peak_macs_per_cycle);
   }
 }
 #undef MEMBER

@@ -32,25 +32,31 @@ void OccupancyMeters::Meter::change(Time now, std::uint64_t entered, std::uint64
   totals.tokens += entered;
 }
 
-OccupancyMeters::OccupancyMeters(Machine& machine) {
+OccupancyMeters::OccupancyMeters(Machine& machine, bool everything) : machine_(machine) {
   const Graph& graph = machine.graph();
   for (std::size_t i = 0; i < graph.gauges.size(); ++i) {
     const GaugeNode& gauge = graph.gauges[i];
-    machine.gauge(i).tap(meters_.emplace_back(gauge.name, gauge.capacity, graph.blocks[gauge.block].period));
+    if (!everything && !graph.description.peak_gauges.contains(gauge.name)) continue;
+    machine.gauge(i).tap(
+        meters_.try_emplace(i, gauge.name, gauge.capacity, graph.blocks[gauge.block].period).first->second);
   }
-  for (std::size_t i = 0; i < graph.queues.size(); ++i) {
+  for (std::size_t i = 0; everything && i < graph.queues.size(); ++i) {
     const QueueNode& queue = graph.queues[i];
-    machine.watch_level(i, meters_.emplace_back(queue.name, queue.shape.depth, queue.period));
+    const std::size_t row = graph.gauges.size() + i;
+    machine.watch_level(i,
+                        meters_.try_emplace(row, queue.name, queue.shape.depth, queue.period).first->second);
   }
 }
 
 std::vector<Occupancy> OccupancyMeters::read(Time end) const {
-  std::vector<Occupancy> rows;
-  for (Meter meter : meters_) {
+  std::vector<Occupancy> rows = gauge_means(machine_, end);
+  for (const auto& [row, running] : meters_) {
+    Meter meter = running;
     meter.change(end, 0, 0);
     meter.totals.mean = mean_level(meter.area, end);
     meter.totals.cycles_full = (meter.ticks_full + meter.period - 1) / meter.period;
-    rows.push_back(meter.totals);
+    rows.resize(std::max(rows.size(), row + 1));
+    rows[row] = meter.totals;
   }
   return rows;
 }

@@ -1,7 +1,7 @@
 // How full the queues and gauges of a machine were. A level counts as it stands at the end of an epoch.
 #pragma once
 
-#include <deque>
+#include <map>
 
 #include "sim/machine.h"
 
@@ -19,11 +19,13 @@ struct Occupancy {
 // Each gauge over the ticks before `end`, from the sums that gauges always keep.
 std::vector<Occupancy> gauge_means(const Machine& machine, Time end);
 
-// Meters everything in a machine, which slows it down.
+// Meters a machine, which slows it down.
 class OccupancyMeters {
  public:
-  explicit OccupancyMeters(Machine& machine);
-  // Each gauge and then each queue, in the graph's order, over the ticks before `end`.
+  // Every gauge and queue, or only the gauges whose peaks the graph's description asks for.
+  explicit OccupancyMeters(Machine& machine, bool everything = true);
+  // Each gauge, and then each queue if everything is metered, in the graph's order, over the ticks before
+  // `end`.
   std::vector<Occupancy> read(Time end) const;
 
  private:
@@ -37,7 +39,8 @@ class OccupancyMeters {
     std::uint64_t level = 0;
   };
 
-  std::deque<Meter> meters_;
+  const Machine& machine_;
+  std::map<std::size_t, Meter> meters_;  // by their row
 };
 
 }  // namespace gfsim

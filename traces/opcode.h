@@ -10,8 +10,8 @@ namespace gfsim::pto {
 enum class EngineKind : std::uint8_t { scalar, vec, cube, tma };
 inline constexpr std::array<std::string_view, 4> engine_names{"scalar", "vec", "cube", "tma"};
 
-// The kind of work, which picks the formula of a price. Scalar opcodes have none. The operands of an
-// `either` say whether it accumulates.
+// The kind of work, which picks the formula of a price. Scalar opcodes have none; those of vec, tma and cube
+// follow, in that order. The operands of an `either` say whether it accumulates.
 enum class PriceClass : std::uint8_t {
   none,
   elementwise,

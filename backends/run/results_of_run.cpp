@@ -39,6 +39,16 @@ Caveat caveat_on_reads(const pto::TraceOverview& trace, std::vector<std::string>
   return caveat;
 }
 
+void add_peaks(RunResult& result) {
+  std::map<std::string, std::uint64_t> peaks;
+  const auto& named = result.graph->description.peak_gauges;
+  for (std::size_t gauge = 0; gauge < result.graph->gauges.size(); ++gauge) {
+    if (const auto name = named.find(result.graph->gauges[gauge].name); name != named.end())
+      peaks[name->second] = std::max(peaks[name->second], result.occupancy[gauge].peak);
+  }
+  result.figures.insert(result.figures.end(), peaks.begin(), peaks.end());
+}
+
 }  // namespace
 
 RunResult start_result(const Backend& backend, bool of_trace, const RunOptions& options) {
@@ -76,7 +86,7 @@ void sum_up_cores(RunResult& result) {
       result.deadlock = core.deadlock;
   }
   if (result.deadlock) result.status = Status::deadlocked;
-  if (!result.occupancy.empty()) return;
+  if (!result.occupancy.empty()) return add_peaks(result);
   for (const GaugeNode& gauge : result.graph->gauges)
     result.occupancy.push_back({result.outline->labels[result.occupancy.size()], gauge.capacity});
   for (const CoreResult& core : result.cores) {
@@ -93,6 +103,7 @@ void sum_up_cores(RunResult& result) {
     }
   }
   for (Occupancy& all : result.occupancy) all.mean = all_cycles == 0 ? 0 : all.mean / all_cycles;
+  add_peaks(result);
 }
 
 }  // namespace gfsim

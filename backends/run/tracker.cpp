@@ -44,7 +44,7 @@ Tracker::Tracker(Machine& machine, std::uint32_t block, const RunResult& run, co
   if (of_trace_) watch_last_stage();
   for (const TotalResult& total : run.totals) totals_.push_back({total.total});
   watch_totals();
-  if (options.meter_everything) meters_.emplace(machine);
+  meters_.emplace(machine, options.meter_everything);
   if (options.on_machine) options.on_machine(block, machine);
 }
 
@@ -258,7 +258,7 @@ std::vector<Occupancy> Tracker::finish(Time end, std::vector<TotalResult>& total
     const bool ends_at_stage = of_trace_ && !machine_.graph().description.stages.empty();
     options_.recorder->ended(*this, *events_, ends_at_stage ? events_->marked() : last, end);
   }
-  std::vector<Occupancy> occupancy = meters_ ? meters_->read(end) : gauge_means(machine_, end);
+  std::vector<Occupancy> occupancy = meters_->read(end);
   for (std::size_t i = 0; i < occupancy.size(); ++i) occupancy[i].name = outline_.labels[i];
   return occupancy;
 }

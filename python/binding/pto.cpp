@@ -24,7 +24,7 @@ std::vector<Word> typical_prices(std::uint64_t side) {
     instruction.a_type = pto::DType::float32;
     instruction.price_class =
         info.price_class == pto::PriceClass::either ? pto::PriceClass::product : info.price_class;
-    prices.push_back(davinci::price(davinci::Config(), instruction));
+    prices.push_back(davinci::price(config, instruction));
   }
   return prices;
 }
@@ -43,12 +43,7 @@ void bind_pto(py::module_& module) {
   module.def("tag_bits", tag_bits);
   module.def("typical_prices", typical_prices);
   module.def("davinci_model", [] { return std::make_shared<Model>(*davinci::model()); });
-  module.def("davinci_price", [](const Config& config) {
-    davinci::Config old;
-    for (const auto& s : config.settings())
-      if (config.given(s.key)) old.set(s.key + "=" + s.text);
-    return davinci::price(old, davinci::PtoInst(old));
-  });
+  module.def("davinci_price", [](const Config& config) { return davinci::price(config); });
 }
 
 }  // namespace gfsim::python

@@ -6,7 +6,7 @@
 #include "backends/graph/run.h"
 #include "sim/graph_json.h"
 #include "tests/backends/small_graphs.h"
-#include "topologies/davinci/topology.h"
+#include "topologies/davinci/legacy.h"
 #include "topologies/examples/examples.h"
 
 namespace gfsim::test {

@@ -3,7 +3,7 @@
 #include "backends/graph/run.h"
 #include "tests/backends/small_graphs.h"
 #include "tests/harness/bench.h"
-#include "topologies/davinci/topology.h"
+#include "topologies/davinci/legacy.h"
 #include "topologies/examples/examples.h"
 
 namespace gfsim::test {

@@ -6,7 +6,7 @@
 #include "tests/backends/small_graphs.h"
 #include "tests/harness/bench.h"
 #include "tests/topologies/runs.h"
-#include "topologies/davinci/topology.h"
+#include "topologies/davinci/legacy.h"
 
 namespace gfsim::test {
 namespace {
@@ -53,7 +53,7 @@ TEST_CASE("the shipped configs are specialized, at any price, with no compiler o
     CAPTURE(file.path());
     const auto config = davinci::Config::load(file.path()).with("tma_cost.bandwidth_bytes_per_cycle=96");
     CHECK(default_backend(davinci::elaborate(config)).info.cache == "shipped");
-    CHECK(jit(davinci::build_core, config).info.cache == "shipped");
+    CHECK(jit(davinci::build_typed_core, config).info.cache == "shipped");
     check_same_as_prebuilt(config, random_trace(1, 300));
     CHECK(default_backend(davinci::elaborate(config.with("rob.entries=63"))).info.name == "prebuilt");
   }

@@ -9,7 +9,7 @@
 #include "blocks/source/source.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/files.h"
-#include "topologies/davinci/topology.h"
+#include "topologies/davinci/legacy.h"
 
 namespace gfsim::test {
 namespace {

@@ -6,9 +6,8 @@
 #include <set>
 
 #include "tests/traces/followed_flow.h"
-#include "topologies/davinci/prices.h"
+#include "topologies/davinci/legacy.h"
 #include "topologies/davinci/results.h"
-#include "topologies/davinci/topology.h"
 
 namespace gfsim::test {
 

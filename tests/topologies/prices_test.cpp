@@ -1,9 +1,8 @@
-#include "topologies/davinci/prices.h"
-
 #include <fmt/format.h>
 
 #include "tests/topologies/runs.h"
 #include "tests/traces/trace_text.h"
+#include "topologies/davinci/legacy.h"
 
 namespace gfsim::test {
 namespace {

@@ -6,7 +6,8 @@ CoreDesign::CoreDesign(const Config& config, const RunOptions& options)
     : options(options),
       backend(options.backend(elaborate(config))),
       landmarks(*backend.graph, config),
-      token(config),
+      token(generic(config)),
+      packer(*backend.graph, landmarks.source, "trace"),
       run(config[Key::rob_entries]),
       lanes(lanes_of(config)),
       batch(config[Key::fetch_width] + 48),
@@ -35,7 +36,7 @@ Core::Core(const CoreDesign& design, std::uint32_t block)
 }
 
 void Core::stamp_on(std::size_t queue, Transfer transfer, Stage stage, std::uint16_t lane) {
-  const Field index = design_.token.index;
+  const Field index = design_.token.id;
   machine_->watch(queue, transfer,
                   [ring = in_flight_.data(), mask = design_.in_flight - 1, word = index.offset / 64,
                    shift = index.offset % 64, stage, lane](Time now, const Word* token) {
@@ -84,7 +85,8 @@ void Core::feed(const CoreProgram& code) {
       executed.opcode = instruction.opcode;
       executed.lane = 0;
     }
-    operands = design_.token.pack(instruction, operands, position++, feed_.append());
+    operands = design_.packer.pack(instruction, operands, 0, position, position, feed_.append());
+    ++position;
   }
   result_.records = position;
   return operands;

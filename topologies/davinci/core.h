@@ -2,9 +2,9 @@
 #pragma once
 
 #include "blocks/reorder/reorder.h"
-#include "topologies/davinci/payload.h"
+#include "topologies/davinci/legacy.h"
 #include "topologies/davinci/run.h"
-#include "topologies/davinci/topology.h"
+#include "traces/feed/packer.h"
 
 namespace gfsim::davinci {
 
@@ -16,6 +16,7 @@ struct CoreDesign {
   Backend backend;
   Landmarks landmarks;
   PtoInst token;
+  pto::Packer packer;
   RetiredRun run;
   std::vector<Lane> lanes;
   std::size_t batch;      // tokens fed between runs of a machine: few enough to stay in the cache

@@ -1,12 +1,12 @@
 #include "topologies/davinci/prices.h"
 
-#include <fmt/format.h>
+#include "topologies/davinci/engines.h"
+#include "topologies/davinci/model.h"
 
 namespace gfsim::davinci {
 namespace {
 
 using pto::DType;
-using pto::EngineKind;
 using pto::PriceClass;
 using enum pto::Opcode;
 
@@ -33,7 +33,22 @@ constexpr OpcodeSet v1_adds{TADD, TADDC};
 constexpr OpcodeSet v1_moves{TMOV, TMOV_FP, TTRANS, TEXTRACT};
 constexpr OpcodeSet v1_reductions{TROWMAX, TROWSUM, TROWMIN, TCOLMAX, TCOLSUM, TCOLMIN};
 
+template <class V>
+V v1_prices_by_size(const V& opcode) {
+  return v1_adds.has(opcode) | v1_moves.has(opcode) | v1_reductions.has(opcode);
+}
+
 // V is Word or Var.
+template <class V>
+V value_of(const gfsim::Config& config, std::string_view key) {
+  if constexpr (std::is_same_v<V, Var>) {
+    const gfsim::KeySpec& spec = config.spec_of(key);
+    return Var::constant(std::string(key), config[key], spec.min, spec.max);
+  } else {
+    return config[key];
+  }
+}
+
 template <class V>
 struct Pricing {
   // Every price is bytes / bandwidth + fixed, so the hardware needs that divider once.
@@ -41,145 +56,151 @@ struct Pricing {
     V bytes, bandwidth, fixed;
   };
 
+  // The class decides, and not the engine, which an `[opcode.X]` table may change.
   V cycles() const {
-    const bool sized = config.price_policy() == PricePolicy::sized_v2;
-    Tariff tariff = either(is(engine, EngineKind::cube), cube(), scalar());
-    tariff = either(is(engine, EngineKind::vec), sized ? sized_vec() : v1_vec(), tariff);
-    tariff = either(is(engine, EngineKind::tma), sized ? transfer(work) : v1_tma(), tariff);
+    const bool sized = has_sized_prices(config);
+    Tariff tariff =
+        either(price_class < number(PriceClass::product), sized ? transfer(work) : v1_tma(), cube());
+    tariff = either(price_class < number(PriceClass::load), sized ? sized_vec() : v1_vec(), tariff);
+    tariff = either(is(price_class, PriceClass::none), scalar(), tariff);
+    for (const pto::Opcode own : opcodes_with_tables(config)) tariff = with_table(own, tariff);
     return ceil_div(tariff.bytes, tariff.bandwidth) + tariff.fixed;
   }
 
+  Tariff with_table(pto::Opcode own, const Tariff& usual) const {
+    const std::string cycles_key = opcode_key(own, "cycles"),
+                      bandwidth_key = opcode_key(own, "bytes_per_cycle");
+    const bool is_matrix = pto::engine_of(own) == pto::EngineKind::cube;
+    const bool has_cycles = config.given(cycles_key), has_bandwidth = config.given(bandwidth_key);
+    if (!has_cycles && !has_bandwidth) return usual;
+    Tariff tariff = usual;
+    if (has_cycles) tariff.fixed = key(cycles_key);
+    // With no product to overlap, all of B is read.
+    if (has_cycles && is_matrix) tariff.bytes = first_bytes + second_bytes;
+    if (has_bandwidth) {
+      const V bandwidth = key(bandwidth_key);
+      tariff.bytes = select(bandwidth, is_matrix ? tariff.bytes : work, 0);
+      tariff.bandwidth = select(bandwidth, bandwidth, 1);
+    }
+    return either(is(opcode, own), tariff, usual);
+  }
+
   Tariff scalar() const {
-    const V unknown = key(Key::scalar_unknown_latency);
-    return flat(select(is(opcode, TASSIGN), key(Key::tassign_latency),
-                       select(unknown, unknown, key(Key::scalar_default_latency))));
+    const V unknown = key("scalar_cost.unknown_latency");
+    return flat(select(is(opcode, TASSIGN), key("scalar_cost.tassign_latency"),
+                       select(unknown, unknown, key("scalar_cost.default_latency"))));
   }
 
   Tariff cube() const {
-    V rate = key(Key::macs_fp32);
-    for (const auto& [dtype, macs] : {std::pair{DType::float16, Key::macs_fp16},
-                                      {DType::bfloat16, Key::macs_bf16},
-                                      {DType::float8, Key::macs_fp8},
-                                      {DType::int8, Key::macs_int8},
-                                      {DType::float4, Key::macs_fp4}}) {
+    V rate = key("cube_cost.macs_per_cycle_fp32");
+    for (const auto& [dtype, macs] : {std::pair{DType::float16, "cube_cost.macs_per_cycle_fp16"},
+                                      {DType::bfloat16, "cube_cost.macs_per_cycle_bf16"},
+                                      {DType::float8, "cube_cost.macs_per_cycle_fp8"},
+                                      {DType::int8, "cube_cost.macs_per_cycle_int8"},
+                                      {DType::float4, "cube_cost.macs_per_cycle_fp4"}}) {
       rate = select(is(a_type, dtype), key(macs), rate);
     }
-    const V bandwidth = key(Key::cube_bandwidth), compute = ceil_div(work, rate);
-    const V extra = select(is(price_class, PriceClass::accumulate), key(Key::accumulate_cycles), 0);
-    return either(key(Key::overlap_mode),
+    const V bandwidth = key("cube_cost.input_bandwidth_bytes_per_cycle"), compute = ceil_div(work, rate);
+    const V extra =
+        select(is(price_class, PriceClass::accumulate), key("cube_cost.accumulate_extra_cycles"), 0);
+    return either(key("cube_cost.overlap_mode"),
                   {first_bytes, bandwidth, larger(ceil_div(second_bytes, bandwidth), compute) + extra},
                   {first_bytes + second_bytes, bandwidth, compute + extra});
   }
 
-  V v1_vec_is_flat() const {
-    return key(Key::vec_unknown_latency) &&
-           !(v1_adds.has(opcode) | v1_moves.has(opcode) | v1_reductions.has(opcode));
-  }
-  V v1_tma_is_flat() const { return is(price_class, PriceClass::transfer); }
-
   Tariff v1_vec() const {
-    const V bytes = select(is(opcode, TROWMAX), first_bytes, second_bytes);
-    return either(v1_vec_is_flat(), flat(key(Key::vec_unknown_latency)),
+    const V flat_cycles = key("vec_cost.unknown_latency"),
+            bytes = select(is(opcode, TROWMAX), first_bytes, second_bytes);
+    return either(flat_cycles && !v1_prices_by_size(opcode), flat(flat_cycles),
                   fast_vec(bytes, v1_moves.has(opcode), v1_reductions.has(opcode)));
   }
 
   Tariff v1_tma() const {
-    return either(v1_tma_is_flat(), flat(key(Key::tma_unknown_latency)), transfer(first_bytes));
+    return either(is(price_class, PriceClass::transfer), flat(key("tma_cost.unknown_latency")),
+                  transfer(first_bytes));
   }
 
   Tariff sized_vec() const {
-    return either(is(price_class, PriceClass::slow), {work, key(Key::slow_bandwidth), key(Key::slow_cycles)},
+    return either(is(price_class, PriceClass::slow),
+                  {work, key("vec_cost.slow_bandwidth_bytes_per_cycle"), key("vec_cost.slow_compute_cycles")},
                   fast_vec(work, is(price_class, PriceClass::move), is(price_class, PriceClass::reduction)));
   }
 
   Tariff transfer(const V& bytes) const {
-    const V unless_load =
-        select(is(price_class, PriceClass::store), key(Key::store_overhead), key(Key::move_overhead));
-    return {bytes, key(Key::tma_bandwidth),
-            select(is(price_class, PriceClass::load), key(Key::load_overhead), unless_load)};
+    const V unless_load = select(is(price_class, PriceClass::store), key("tma_cost.store_overhead_cycles"),
+                                 key("tma_cost.move_overhead_cycles"));
+    return {bytes, key("tma_cost.bandwidth_bytes_per_cycle"),
+            select(is(price_class, PriceClass::load), key("tma_cost.load_overhead_cycles"), unless_load)};
   }
 
   Tariff fast_vec(const V& bytes, const V& moves, const V& reduces) const {
-    const V unless_reduction = select(moves, key(Key::vec_move_cycles), key(Key::elementwise_cycles));
-    return {bytes, key(Key::fast_bandwidth),
-            select(reduces, key(Key::reduction_cycles) + key(Key::reduction_merge_cycles), unless_reduction)};
+    const V unless_reduction =
+        select(moves, key("vec_cost.move_compute_cycles"), key("vec_cost.elementwise_compute_cycles"));
+    return {bytes, key("vec_cost.fast_bandwidth_bytes_per_cycle"),
+            select(reduces, key("vec_cost.reduction_compute_cycles") + key("vec_cost.reduction_merge_cycles"),
+                   unless_reduction)};
   }
 
-  V key(Key which) const {
-    if constexpr (std::is_same_v<V, Var>) {
-      const KeySpec& spec = spec_of(which);
-      return Var::constant(std::string(spec.name), config[which], spec.min, spec.max);
-    } else {
-      return config[which];
-    }
-  }
-
-  static V is(const V& field, auto choice) { return field == static_cast<Word>(choice); }
+  V key(std::string_view name) const { return value_of<V>(config, name); }
+  static Word number(auto choice) { return static_cast<Word>(choice); }
+  static V is(const V& field, auto choice) { return field == number(choice); }
   static Tariff flat(const V& cycles) { return {0, 1, cycles}; }
   static Tariff either(const V& condition, const Tariff& yes, const Tariff& no) {
     return {select(condition, yes.bytes, no.bytes), select(condition, yes.bandwidth, no.bandwidth),
             select(condition, yes.fixed, no.fixed)};
   }
 
-  const Config& config;
-  V opcode, engine, a_type, price_class, first_bytes, second_bytes, work;
+  const gfsim::Config& config;
+  V opcode, a_type, price_class, first_bytes, second_bytes, work;
 };
-
-Pricing<Word> pricing_of(const Config& config, const Instruction& instruction) {
-  return {config,
-          static_cast<Word>(instruction.opcode),
-          static_cast<Word>(pto::engine_of(instruction.opcode)),
-          static_cast<Word>(instruction.a_type),
-          static_cast<Word>(instruction.price_class),
-          instruction.first_bytes,
-          instruction.second_bytes,
-          instruction.work};
-}
 
 }  // namespace
 
-Word price(const Config& config, const Instruction& instruction) {
-  return std::max<Word>(pricing_of(config, instruction).cycles(), 1);
+Word price(const gfsim::Config& config, const pto::Instruction& instruction) {
+  const Pricing<Word> pricing{config,
+                              static_cast<Word>(instruction.opcode),
+                              static_cast<Word>(instruction.a_type),
+                              static_cast<Word>(instruction.price_class),
+                              instruction.first_bytes,
+                              instruction.second_bytes,
+                              instruction.work};
+  return std::max<Word>(pricing.cycles(), 1);
 }
 
-Var price(const Config& config, const PtoInst& token) {
-  const auto read = [](const NamedField& field) { return Var::field(field.name); };
+Var price(const gfsim::Config& config) {
   return Pricing<Var>{config,
-                      read(token.opcode),
-                      read(token.engine),
-                      read(token.a_type),
-                      read(token.price_class),
-                      read(token.first_bytes),
-                      read(token.second_bytes),
-                      read(token.work)}
+                      Var::field("opcode"),
+                      Var::field("a_type"),
+                      Var::field("price_class"),
+                      Var::field("first_bytes"),
+                      Var::field("second_bytes"),
+                      Var::field("work")}
       .cycles();
 }
 
-bool has_flat_price(const Config& config, pto::Opcode opcode) {
-  if (config.price_policy() == PricePolicy::sized_v2) return false;
-  const Pricing<Word> pricing =
-      pricing_of(config, {.opcode = opcode, .price_class = pto::info_of(opcode).price_class});
-  const EngineKind engine = pto::engine_of(opcode);
-  return (engine == EngineKind::vec && pricing.v1_vec_is_flat() != 0) ||
-         (engine == EngineKind::tma && pricing.v1_tma_is_flat() != 0);
+std::optional<Var> latency(const gfsim::Config& config) {
+  std::optional<Var> cycles;
+  for (const pto::Opcode opcode : opcodes_with_tables(config)) {
+    const std::string key = opcode_key(opcode, "latency");
+    if (config.given(key))
+      cycles = select(Var::field("opcode") == opcode, value_of<Var>(config, key), cycles.value_or(0));
+  }
+  return cycles;
 }
 
-std::optional<std::string> flat_price_note(const Config& config, const TraceFacts& trace) {
-  std::uint64_t count = 0;
-  std::size_t first = 0;
-  for (std::size_t opcode = 0; opcode < trace.opcodes.size(); ++opcode) {
-    const OpcodeUse& use = trace.opcodes[opcode];
-    if (use.count == 0 || !has_flat_price(config, static_cast<pto::Opcode>(opcode))) continue;
-    if (count == 0 || use.first_line < trace.opcodes[first].first_line) first = opcode;
-    count += use.count;
+std::vector<pto::Opcode> flat_priced_opcodes(const gfsim::Config& config) {
+  std::vector<pto::Opcode> flat;
+  if (has_sized_prices(config)) return flat;
+  const bool vec_is_flat = config["vec_cost.unknown_latency"] != 0;
+  for (Word number = 0; number < pto::opcodes.size(); ++number) {
+    const pto::OpcodeInfo& info = pto::opcodes[number];
+    if (info.price_class == PriceClass::transfer ||
+        (info.engine == pto::EngineKind::vec && vec_is_flat && v1_prices_by_size(number) == 0))
+      flat.push_back(static_cast<pto::Opcode>(number));
   }
-  if (count == 0) return std::nullopt;
-  return fmt::format(
-      "{}: {} instruction{} a flat price, the same for tiles of any size, so the cycles may be far off. The "
-      "first "
-      "is the {} on line {}. Cause: model.price_policy is \"davincioo-v1\"; \"sized-v2\" prices them by size",
-      trace.name, count, count == 1 ? " has" : "s have", pto::opcodes[first].name,
-      trace.opcodes[first].first_line);
+  for (const pto::Opcode opcode : opcodes_with_tables(config))
+    if (config.given(opcode_key(opcode, "bytes_per_cycle"))) std::erase(flat, opcode);
+  return flat;
 }
 
 }  // namespace gfsim::davinci

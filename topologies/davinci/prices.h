@@ -1,21 +1,23 @@
-// How long an instruction holds its engine, under the config's price policy.
+// How long an instruction holds its engine, under the config's price policy and `[opcode.X]` tables.
 #pragma once
 
 #include <optional>
-#include <string>
 
+#include "sim/config.h"
 #include "sim/var.h"
-#include "topologies/davinci/payload.h"
+#include "traces/feed/program.h"
 
 namespace gfsim::davinci {
 
-// The same function twice: on an instruction, and on a token's fields with the config as instance constants.
-Word price(const Config& config, const Instruction& instruction);
-Var price(const Config& config, const PtoInst& token);
+// The same function twice: on an instruction, and on the fields that the feed fills, with the config's
+// values as instance constants.
+Word price(const gfsim::Config& config, const pto::Instruction& instruction);
+Var price(const gfsim::Config& config);
 
-// Whether the price is the same for tiles of any size, although the work is not.
-bool has_flat_price(const Config& config, pto::Opcode opcode);
-// What the user should hear if the trace has such instructions.
-std::optional<std::string> flat_price_note(const Config& config, const TraceFacts& trace);
+// The further cycles until its result exists, if the config pipelines any opcode.
+std::optional<Var> latency(const gfsim::Config& config);
+
+// The opcodes whose price is the same for tiles of any size, although their work is not.
+std::vector<pto::Opcode> flat_priced_opcodes(const gfsim::Config& config);
 
 }  // namespace gfsim::davinci

@@ -3,8 +3,7 @@
 #include <algorithm>
 
 #include "support/error.h"
-#include "topologies/davinci/prices.h"
-#include "topologies/davinci/topology.h"
+#include "topologies/davinci/legacy.h"
 
 namespace gfsim::davinci {
 

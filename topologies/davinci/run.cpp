@@ -5,7 +5,7 @@
 
 #include "support/pipeline.h"
 #include "topologies/davinci/core.h"
-#include "topologies/davinci/prices.h"
+#include "topologies/davinci/legacy.h"
 
 namespace gfsim::davinci {
 namespace {
@@ -34,7 +34,6 @@ class Chip {
     std::ranges::transform(trace.opcodes, result_.opcode_counts.begin(), &OpcodeUse::count);
     result_.unexplained_reads = trace.findings.unexplained_reads;
     result_.notes = trace.notes;
-    if (auto note = flat_price_note(result_.config, trace)) result_.notes.push_back(std::move(*note));
     return std::move(result_);
   }
 

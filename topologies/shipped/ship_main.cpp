@@ -9,7 +9,8 @@
 #include "sim/graph_json.h"
 #include "support/input.h"
 #include "support/output.h"
-#include "topologies/davinci/topology.h"
+#include "topologies/davinci/engines.h"
+#include "topologies/davinci/model.h"
 
 namespace gfsim {
 namespace {
@@ -24,19 +25,20 @@ void write_if_changed(const std::string& path, const std::string& text) {
 
 // What the extremes of every size have in common. Tags stay within two bytes and lanes within a bank, as in
 // nearly every config.
-Facts family_facts(const davinci::Config& member) {
-  using davinci::Key;
-  davinci::Config least = member, most = member;
-  for (const Key key : {Key::width, Key::rob_entries, Key::window_entries}) {
-    least.set(key, spec_of(key).min);
-    most.set(key, spec_of(key).max);
+Facts family_facts(const Config& member) {
+  Config least = member, most = member;
+  for (const char* key : {"frontend_width.width", "rob.entries", "issue_queue.entries"}) {
+    least.set(key, member.spec_of(key).min);
+    most.set(key, member.spec_of(key).max);
   }
-  least.set(Key::tile_tags, 128);
-  most.set(Key::tile_tags, 32767);
-  for (const Key key : davinci::lane_count_keys) most.set(key, 64 / davinci::lane_count_keys.size());
-  Facts common = facts_of(*davinci::elaborate(member), true);
-  keep_common(common, facts_of(*davinci::elaborate(least), true));
-  keep_common(common, facts_of(*davinci::elaborate(most), true));
+  least.set("rename.tile_tags", 128);
+  most.set("rename.tile_tags", 32767);
+  most.set("rename.tile_bytes", 1);
+  const std::vector<davinci::EngineKind> kinds = davinci::engine_kinds(member);
+  for (const davinci::EngineKind& kind : kinds) most.set(kind.count_key, 64 / kinds.size());
+  Facts common = facts_of(*member.elaborate(), true);
+  keep_common(common, facts_of(*least.elaborate(), true));
+  keep_common(common, facts_of(*most.elaborate(), true));
   return common;
 }
 
@@ -51,7 +53,7 @@ struct Table {
 
 void ship_circuit(const std::string& folder, const std::string& name, const std::string& config,
                   Table& table) {
-  const FrozenGraph graph = davinci::elaborate(davinci::Config::load(config));
+  const FrozenGraph graph = Config::load(config, {&davinci::model(), 1}).elaborate();
   const std::string function = "gfsim_shipped_" + name, source = specialized_source(*graph, function);
   write_if_changed(fmt::format("{}/{}.cpp", folder, name), source);
   table.declare(function);
@@ -60,8 +62,8 @@ void ship_circuit(const std::string& folder, const std::string& name, const std:
 }
 
 void ship_family(const std::string& folder, const std::string& semantics, Table& table) {
-  const davinci::Config config = davinci::Config().with("model.semantics=" + semantics);
-  const FrozenGraph member = davinci::elaborate(config);
+  const Config config = Config(davinci::model()).with("model.semantics=" + semantics);
+  const FrozenGraph member = config.elaborate();
   const Facts common = family_facts(config);
   const std::string function = "gfsim_family_" + semantics;
   write_if_changed(fmt::format("{}/family_{}.cpp", folder, semantics),

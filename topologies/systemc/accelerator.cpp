@@ -3,21 +3,21 @@
 #include <utility>
 
 #include "blocks/reorder/reorder.h"
-#include "topologies/davinci/topology.h"
 
 namespace platform {
 
-namespace davinci = gfsim::davinci;
+namespace pto = gfsim::pto;
 using gfsim::systemc::Packet;
 using sc_core::sc_time;
 
-Core::Core(const sc_core::sc_module_name& name, const davinci::Config& config, const gfsim::Backend& backend,
+Core::Core(const sc_core::sc_module_name& name, const gfsim::Config& config, const gfsim::Backend& backend,
            const sc_time& period)
     : sc_module(name),
-      instruction_(config),
-      retired_count_(gfsim::RetiredRun(config[davinci::Key::rob_entries]).count),
+      instruction_(backend.graph->layout_of(backend.graph->find_queue("frontend.fetched"))),
+      packer_(*backend.graph, backend.graph->find_block("frontend.source"), "the kernel"),
+      retired_count_(gfsim::RetiredRun(config["rob.entries"]).count),
       topology_("topology", backend, period),
-      instructions_("instructions", static_cast<int>(config[davinci::Key::fetch_width])),
+      instructions_("instructions", static_cast<int>(config["frontend_width.fetch_width"])),
       retirements_("retirements", 1) {
   topology_.in("frontend.source")(instructions_);
   topology_.out("retire.sink")(retirements_);
@@ -27,7 +27,7 @@ Core::Core(const sc_core::sc_module_name& name, const davinci::Config& config, c
   sensitive << retirements_.data_written_event() << topology_.at_rest();
 }
 
-void Core::start(const davinci::CoreProgram& code) {
+void Core::start(const pto::CoreProgram& code) {
   for (Packet left_by_deadlock; instructions_.nb_read(left_by_deadlock);) continue;
   topology_.reset();
   code_ = &code;
@@ -40,7 +40,8 @@ void Core::start(const davinci::CoreProgram& code) {
 void Core::feed() {
   while (status == running && fed_ < code_->instructions.size() && instructions_.num_free() > 0) {
     Packet packet(instruction_);
-    operands_ = instruction_.pack(code_->instructions[fed_], operands_, fed_, packet.words.data());
+    operands_ =
+        packer_.pack(code_->instructions[fed_], operands_, code_->block, fed_, fed_, packet.words.data());
     instructions_.nb_write(packet);
     ++fed_;
   }
@@ -56,11 +57,11 @@ void Core::watch() {
   stopped.notify();
 }
 
-Accelerator::Accelerator(const sc_core::sc_module_name& name, const davinci::Config& config,
-                         std::vector<davinci::Program> kernels, const sc_time& period)
+Accelerator::Accelerator(const sc_core::sc_module_name& name, const gfsim::Config& config,
+                         std::vector<pto::Program> kernels, const sc_time& period)
     : sc_module(name), kernels_(std::move(kernels)) {
-  const gfsim::Backend backend = gfsim::prebuilt(davinci::elaborate(config));
-  for (const davinci::Program& kernel : kernels_) {
+  const gfsim::Backend backend = gfsim::prebuilt(config.elaborate());
+  for (const pto::Program& kernel : kernels_) {
     while (cores_.size() < kernel.cores.size()) {
       cores_.push_back(std::make_unique<Core>(sc_core::sc_gen_unique_name("core"), config, backend, period));
     }
@@ -101,7 +102,7 @@ tlm::tlm_response_status Accelerator::write(std::uint64_t address, std::uint64_t
   }
   if (address != launch_register) return tlm::TLM_ADDRESS_ERROR_RESPONSE;
   if (status_ != idle || value >= kernels_.size()) return tlm::TLM_GENERIC_ERROR_RESPONSE;
-  const davinci::Program& kernel = kernels_[value];
+  const pto::Program& kernel = kernels_[value];
   cores_in_use_ = kernel.cores.size();
   for (std::size_t i = 0; i < cores_in_use_; ++i) cores_[i]->start(kernel.cores[i]);
   status_ = running;

@@ -4,7 +4,8 @@
 #include <tlm_utils/simple_target_socket.h>
 
 #include "backends/systemc/topology_module.h"
-#include "topologies/davinci/payload.h"
+#include "sim/config.h"
+#include "traces/feed/packer.h"
 
 namespace platform {
 
@@ -20,10 +21,10 @@ enum DeviceStatus : std::uint64_t { idle, running, done, deadlocked };
 // Runs one block of a kernel: feeds its instructions to the topology, and counts those that retire.
 class Core : public sc_core::sc_module {
  public:
-  Core(const sc_core::sc_module_name& name, const gfsim::davinci::Config& config,
-       const gfsim::Backend& backend, const sc_core::sc_time& period);
+  Core(const sc_core::sc_module_name& name, const gfsim::Config& config, const gfsim::Backend& backend,
+       const sc_core::sc_time& period);
 
-  void start(const gfsim::davinci::CoreProgram& code);
+  void start(const gfsim::pto::CoreProgram& code);
 
   DeviceStatus status = idle;
   gfsim::Time cycles = 0;
@@ -34,11 +35,12 @@ class Core : public sc_core::sc_module {
   void feed();
   void watch();
 
-  gfsim::davinci::PtoInst instruction_;
+  const gfsim::Layout& instruction_;
+  gfsim::pto::Packer packer_;
   gfsim::Field retired_count_;
   gfsim::systemc::TopologyModule topology_;
   sc_core::sc_fifo<gfsim::systemc::Packet> instructions_, retirements_;
-  const gfsim::davinci::CoreProgram* code_ = nullptr;
+  const gfsim::pto::CoreProgram* code_ = nullptr;
   const std::uint32_t* operands_ = nullptr;
   std::size_t fed_ = 0, retired_ = 0;
 };
@@ -46,8 +48,8 @@ class Core : public sc_core::sc_module {
 class Accelerator : public sc_core::sc_module {
  public:
   // It has as many cores as the widest of the kernels has blocks.
-  Accelerator(const sc_core::sc_module_name& name, const gfsim::davinci::Config& config,
-              std::vector<gfsim::davinci::Program> kernels, const sc_core::sc_time& period);
+  Accelerator(const sc_core::sc_module_name& name, const gfsim::Config& config,
+              std::vector<gfsim::pto::Program> kernels, const sc_core::sc_time& period);
 
   tlm_utils::simple_target_socket<Accelerator, 64> socket{"socket"};
   sc_core::sc_out<bool> interrupt{"interrupt"};
@@ -59,7 +61,7 @@ class Accelerator : public sc_core::sc_module {
   tlm::tlm_response_status write(std::uint64_t address, std::uint64_t value);
   void drive_interrupt();
 
-  std::vector<gfsim::davinci::Program> kernels_;
+  std::vector<gfsim::pto::Program> kernels_;
   std::vector<std::unique_ptr<Core>> cores_;
   std::size_t cores_in_use_ = 0;
   DeviceStatus status_ = idle;

@@ -6,6 +6,7 @@
 
 #include "accelerator.h"
 #include "support/resources.h"
+#include "topologies/davinci/model.h"
 
 namespace platform {
 namespace {
@@ -60,14 +61,14 @@ class Host : public sc_core::sc_module {
 
 // Returns whether every kernel finished.
 bool simulate(const std::string& config_name, const std::vector<std::string>& traces) {
-  namespace davinci = gfsim::davinci;
-  const auto config = davinci::Config::load(gfsim::local_or_shipped(config_name, "configs"));
-  std::vector<davinci::Program> kernels;
+  const auto config =
+      gfsim::Config::load(gfsim::local_or_shipped(config_name, "configs"), {&gfsim::davinci::model(), 1});
+  const gfsim::pto::FlowRequest flow(*config.elaborate());
+  std::vector<gfsim::pto::Program> kernels;
   kernels.reserve(traces.size());
   for (const std::string& trace : traces) {
-    kernels.push_back(davinci::decode(*gfsim::pto::open_trace(gfsim::local_or_shipped(trace, "traces")),
-                                      config.semantics(),
-                                      static_cast<std::uint32_t>(config[davinci::Key::rob_entries])));
+    const auto reader = gfsim::pto::open_trace(gfsim::local_or_shipped(trace, "traces"));
+    kernels.push_back(gfsim::pto::decode(*reader, flow.semantics, flow.horizon));
   }
   Host host("host", traces);
   Accelerator accelerator("accelerator", config, std::move(kernels), sc_time(1, sc_core::SC_NS));

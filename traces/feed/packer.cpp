@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <charconv>
 
 #include "support/error.h"
 #include "support/text.h"
@@ -18,7 +19,8 @@ constexpr auto vocabulary = std::to_array<FeedField>({
     {"sequence", 32, 1, "Its position among the records of its block, from 0"},
     {"block", 32, 1, "Its `block_idx`"},
     {"opcode", 8, 1, "Its position in the table of opcodes"},
-    {"engine", 2, 1, "The opcode's kind of engine: scalar, vec, cube or tma, from 0"},
+    {"engine", 2, 1,
+     "The opcode's kind of engine: scalar, vec, cube or tma, from 0, or the feed's option `engine.OPCODE`"},
     {"price_class", 4, 1, "The opcode's class of price"},
     {"a_type", 5, 1, "The dtype of a matrix instruction's A"},
     {"fault", 1, 1, "Whether it raises an exception"},
@@ -31,11 +33,24 @@ constexpr auto vocabulary = std::to_array<FeedField>({
     {"issue_time", std::bit_width(max_issue_time), 1, "The first cycle in which it may be fetched"},
     {"reads", 16, max_inputs, "The keys that it reads: on-chip addresses, numbered from 1"},
     {"writes", 16, max_outputs, "The keys that it writes"},
+    {"write_bytes", 32, max_outputs, "The bytes of each of those tiles, up to 2^32 - 1"},
     {"after", 1, 64, "Bit i is set if the record i + 1 back is a producer that keys do not cover"},
 });
 
 const Layout& layout_of_source(const Graph& graph, std::size_t source) {
   return BlockView(graph, graph.blocks[source]).layout("out");
+}
+
+std::uint16_t engine_number(const Description& description, const OpcodeInfo& opcode) {
+  auto number = static_cast<std::uint16_t>(opcode.engine);
+  const auto given = description.feed.find("engine." + std::string(opcode.name));
+  if (given == description.feed.end()) return number;
+  const std::string& text = given->second;
+  const auto [end, failure] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (failure != std::errc() || end != text.data() + text.size())
+    throw Error(
+        fmt::format("the graph's description: feed.{} must be the number of a kind of engine", given->first));
+  return number;
 }
 
 }  // namespace
@@ -88,9 +103,12 @@ Packer::Packer(const Graph& graph, std::size_t source, std::string trace_name)
       *number = {low_bits(field->width), ~low_bits(field->width), field->offset / 64, field->offset % 64};
   }
   has_further_fields_ = (sequence_.mask | block_.mask | bytes_.mask | macs_.mask) != 0;
-  for (const auto& [name, keys] : {std::pair("reads", &reads_), {"writes", &writes_}}) {
+  for (const auto& [name, keys] :
+       {std::pair("reads", &reads_), {"writes", &writes_}, {"write_bytes", &write_bytes_}}) {
     if (const Field* field = layout_.find(name)) *keys = {*field, ~low_bits(field->width)};
   }
+  for (std::size_t opcode = 0; opcode < opcodes.size(); ++opcode)
+    engine_of_opcode_[opcode] = engine_number(graph.description, opcodes[opcode]);
   if (const Field* after = layout_.find("after")) after_ = *after;
   // A core with more keys than tags deadlocks before it renames the others, so they can share a number.
   Word most_tags = 0;

@@ -36,7 +36,7 @@ class Packer {
   const std::uint32_t* pack(const Instruction& instruction, const std::uint32_t* operands,
                             std::uint32_t block, std::uint64_t position, Word id, Word* token) const {
     Word lost = opcode_.fill(token, static_cast<Word>(instruction.opcode));
-    lost |= engine_.fill(token, static_cast<Word>(engine_of(instruction.opcode)));
+    lost |= engine_.fill(token, engine_of_opcode_[static_cast<std::size_t>(instruction.opcode)]);
     lost |= a_type_.fill(token, static_cast<Word>(instruction.a_type));
     lost |= price_class_.fill(token, static_cast<Word>(instruction.price_class));
     lost |= first_bytes_.fill(token, instruction.first_bytes);
@@ -48,10 +48,12 @@ class Packer {
     }
     lost |= reads_.fill(token, operands, instruction.reads, last_key_);
     lost |= writes_.fill(token, operands + instruction.reads, instruction.writes, last_key_);
+    const std::uint32_t* const sizes = operands + instruction.reads + instruction.writes;
+    lost |= write_bytes_.fill(token, sizes, instruction.writes, UINT32_MAX);
     if (lost != 0) [[unlikely]] {
       refuse(instruction, operands);
     }
-    operands += instruction.reads + instruction.writes;
+    operands = sizes + instruction.writes;
     for (std::size_t i = 0; i < instruction.distances; ++i, ++operands) {
       if (*operands < after_.count) after_.fill(token, 1, *operands - 1);
     }
@@ -89,7 +91,8 @@ class Packer {
 
   Number id_, opcode_, engine_, a_type_, price_class_, first_bytes_, second_bytes_, work_;
   Number fault_, issue_time_, sequence_, block_, bytes_, macs_;
-  Keys reads_, writes_;
+  Keys reads_, writes_, write_bytes_;
+  std::array<std::uint16_t, opcodes.size()> engine_of_opcode_{};
   Field after_;
   std::uint32_t last_key_ = UINT32_MAX;
   bool has_further_fields_ = false;

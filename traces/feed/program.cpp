@@ -51,12 +51,16 @@ void measure_tiles(const SortedTiles& tiles, Semantics semantics, Instruction& i
   }
 }
 
-void append_flow(const Flow& flow, Instruction& instruction, std::vector<std::uint32_t>& operands) {
+void append_flow(const Flow& flow, Semantics semantics, Instruction& instruction,
+                 std::vector<std::uint32_t>& operands) {
   instruction.reads = flow.reads;
   instruction.writes = flow.writes;
   instruction.distances = static_cast<std::uint32_t>(flow.other_producers.size());
   for (std::size_t i = 0; i < flow.reads; ++i) operands.push_back(flow.read_keys[i]);
   for (std::size_t i = 0; i < flow.writes; ++i) operands.push_back(flow.write_keys[i]);
+  for (std::size_t i = 0; i < flow.writes; ++i)
+    operands.push_back(static_cast<std::uint32_t>(
+        std::min<std::uint64_t>(flow.write_tiles[i]->bytes(semantics), UINT32_MAX)));
   for (const std::uint32_t distance : flow.other_producers) operands.push_back(distance);
 }
 
@@ -118,7 +122,7 @@ Decoder::Decoder(std::string trace_name, Semantics semantics, std::uint32_t hori
       OpcodeUse& use = opcodes_[static_cast<std::size_t>(instruction.opcode)];
       if (use.count++ == 0 || record->line < use.first_line) use.first_line = record->line;
       use.work += static_cast<double>(static_cast<std::int64_t>(instruction.work));
-      append_flow(core.flow.next(*record), instruction, code.operands);
+      append_flow(core.flow.next(*record), semantics_, instruction, code.operands);
     }
   }
 }

@@ -18,7 +18,8 @@ struct Instruction {
   // For a matrix instruction, the bytes of A and B, and the multiply-accumulates.
   // For others, the bytes of the first input, of the first output, and those that the opcode's size names.
   std::uint64_t first_bytes = 0, second_bytes = 0, work = 0;
-  // Its share of CoreProgram::operands: keys read, keys written, distances to producers that tags miss.
+  // Its share of CoreProgram::operands: keys read, keys written, the bytes of each of those writes, and
+  // distances to producers that tags miss.
   std::uint32_t distances = 0;
   std::uint8_t reads = 0, writes = 0;
   Opcode opcode{};

@@ -24,7 +24,7 @@ Producers producers_of(const CoreProgram& code, std::uint32_t horizon) {
   Producers producers;
   std::span<const std::uint32_t> rest = code.operands;
   for (const Instruction& instruction : code.instructions) {
-    const std::size_t keys = instruction.reads + instruction.writes;
+    const std::size_t keys = instruction.reads + std::size_t{2} * instruction.writes;
     producers.add(rest.first(instruction.reads), rest.subspan(instruction.reads, instruction.writes),
                   rest.subspan(keys, instruction.distances), horizon);
     rest = rest.subspan(keys + instruction.distances);

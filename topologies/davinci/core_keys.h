@@ -1,0 +1,10 @@
+// The config keys of a DavinciOO core.
+#pragma once
+
+#include "sim/config.h"
+
+namespace gfsim::davinci {
+
+std::vector<gfsim::KeySpec> core_keys();
+
+}  // namespace gfsim::davinci

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/config.h"
+#include "sim/system.h"
+
+namespace gfsim::davinci {
+
+// The changes to a core's config that `explain` simulates. `core` is the scope of one such core.
+std::vector<Description::WhatIf> what_ifs(const System& core, const gfsim::Config& config);
+
+}  // namespace gfsim::davinci
