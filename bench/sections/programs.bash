@@ -6,7 +6,7 @@ silicon=$shared/data/silicon
 
 # These take an input and its launch options, as one string.
 # shellcheck disable=SC2086
-own_records() { gfsim trace stats --json $1 2> /dev/null | jq .records; }
+own_records() { gfsim trace stats --json $1 2> /dev/null | jq .record_count; }
 # Some would be gigabytes long, so the floor is timed on the first half million records and scaled.
 # shellcheck disable=SC2086
 in_own_floors() {
