@@ -165,7 +165,7 @@ void Core::run_on_array(const Instruction& instruction) {
     element = element * static_cast<std::uint64_t>(extents[d]) + static_cast<std::uint64_t>(index);
   }
   // The top bit keeps these apart from addresses.
-  const std::uint64_t key = std::uint64_t{1} << 63 | (array.handle->address << 40) + element;
+  const std::uint64_t key = std::uint64_t{1} << 63 | ((array.handle->address << 40) + element);
   if (sets) return store(key, {operand(instruction.operands.size() - 1), array.bits});
   const auto found = stored_.find(key);
   const DType dtype = array.handle->type->dtype;
