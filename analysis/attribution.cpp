@@ -1,6 +1,7 @@
 #include "analysis/attribution.h"
 
 #include <algorithm>
+#include <deque>
 #include <numeric>
 
 #include "analysis/causes.h"
@@ -36,6 +37,7 @@ class Attribution {
       follow(links[i], i + 1 < links.size() ? links[i + 1].time : 0);
     std::ranges::reverse(path_.steps);
     sort_causes();
+    path_.keys = std::move(table_.keys);
     return std::move(path_);
   }
 
@@ -60,14 +62,15 @@ class Attribution {
     if (kind == service && lane != no_lane) return serve(begin, link.time, lane);
     if (lane != no_lane) {
       lane_wanted_since_ = link.time - link.waited;
-      charged_from_ = never;
+      charged_from_ = full_until_ = never;
       return add(begin, link.time, table_.of_service(Cause::Kind::lane_busy, lane, token().opcode), false);
     }
     const std::uint32_t cause = table_.of_wait(link.wait, token().lane);
     if (is_resource) {
       // Back-pressure passes from queue to queue, and the last of them on the way back is its origin.
       charged_ = cause;
-      charged_from_ = next_service_ ? could_have_started(*next_service_) : link.time - link.waited;
+      full_until_ = link.time;
+      charged_from_ = link.time - link.waited;
     }
     if (kind == wakeup || kind == delay || kind == queue_latency || kind == service) {
       add(begin, charge(begin, link.time, false), cause, false);
@@ -78,6 +81,8 @@ class Attribution {
 
   // Charges the end of [begin, end) to what is full, and returns where that starts.
   Time charge(Time begin, Time end, bool executing) {
+    if (full_until_ != never && !later_.empty()) charged_from_ = could_have_gone_on(full_until_);
+    full_until_ = never;
     const Time from = std::clamp(charged_from_, begin, end);
     add(from, end, charged_, executing);
     return from;
@@ -92,7 +97,8 @@ class Attribution {
     if (wanted < end - idle)
       add(wanted, end - idle, table_.of_service(Cause::Kind::lane_busy, lane, opcode), true);
     if (begin < wanted) add(begin, wanted, table_.of_service(Cause::Kind::execution, lane, opcode), true);
-    next_service_ = {core_, position_, lane, begin};
+    if (later_.size() == services_considered) later_.pop_back();
+    later_.push_front({core_, position_, lane, begin});
   }
 
   // The most cycles of [begin, end) that another lane of the same kind was idle for.
@@ -118,20 +124,31 @@ class Attribution {
     Time time;
   };
 
-  // From when the token had both its data and an idle lane.
-  Time could_have_started(const Start& start) const {
-    const std::vector<BusySpan>& busy = chain_.busy[start.lane];
-    const auto own = std::ranges::lower_bound(busy, start.time, {}, &BusySpan::begin);
-    Time ready = own == busy.begin() ? 0 : std::prev(own)->end;
+  // When the data of a token was there, as far as it came from work that began before `time`.
+  Time data_ready(const Start& start, Time time) const {
     const RecordedCore& core = run_.cores[start.core];
-    if (!core.records.empty() && core.records[start.position].annotations != nullptr)
-      ready = std::max(ready, core.records[start.position].annotations->issue_time);
+    const pto::Annotations* notes = core.records.empty() ? nullptr : core.records[start.position].annotations;
+    Time ready = notes != nullptr ? notes->issue_time : 0;
     if (!outline_.executing) return ready;
     for (const std::uint32_t producer : core.producers.of(start.position)) {
       const Time began = core.executed[producer].stamps[*outline_.executing];
-      if (began != never) ready = std::max(ready, began + core.prices[producer]);
+      if (began < time) ready = std::max(ready, began + core.prices[producer]);
     }
     return ready;
+  }
+
+  // For a wait that ended at `time`: from when the next work on the path had both its data and an idle lane.
+  // The wait cost no more than the work after that could have gained.
+  Time could_have_gone_on(Time time) const {
+    const Start& next = later_.front();
+    const std::vector<BusySpan>& busy = chain_.busy[next.lane];
+    const auto own = std::ranges::lower_bound(busy, next.time, {}, &BusySpan::begin);
+    Time from = std::max(own == busy.begin() ? 0 : std::prev(own)->end, data_ready(next, never));
+    for (auto start = later_.begin() + 1; start != later_.end() && from < time; ++start) {
+      const Time could_gain = start->time - std::min(start->time, data_ready(*start, time));
+      from = std::max(from, time - std::min(time, could_gain));
+    }
+    return from;
   }
 
   void add(Time begin, Time end, std::uint32_t cause, bool executing) {
@@ -172,9 +189,10 @@ class Attribution {
   CriticalPath path_;
 
   std::uint32_t core_ = 0, position_ = 0;  // the token that the walk is at
-  std::optional<Start> next_service_;      // the first on the path after the place that the walk has reached
+  static constexpr std::size_t services_considered = 16;
+  std::deque<Start> later_;  // the next on the path after the place that the walk has reached
   std::uint32_t charged_ = 0;
-  Time charged_from_ = never, lane_wanted_since_ = never;
+  Time full_until_ = never, charged_from_ = never, lane_wanted_since_ = never;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@ namespace gfsim::analysis {
 std::uint32_t CauseTable::number_of(Word key, auto&& describe) {
   if (const auto known = numbers_.find(key); known != numbers_.end()) return known->second;
   Cause cause = describe();
+  if (!cause.key.empty()) keys.insert(cause.key);
   const auto [named, is_new] = numbers_by_name_.try_emplace(cause.name, causes.size());
   if (is_new) causes.push_back({std::move(cause)});
   return numbers_[key] = named->second;
@@ -49,17 +50,21 @@ Cause CauseTable::describe(Wait wait, std::uint16_t lane) const {
   const auto of_queue = [&](Cause::Kind kind, const std::string& words, std::string_view aspect,
                             const char* size) {
     const std::string& name = graph.queues[wait.subject].name;
-    return named({kind, words + outline.labels[graph.gauges.size() + wait.subject], "", "",
-                  *size != 0 ? name + size : ""},
+    return named({kind, words + outline.labels[graph.gauges.size() + wait.subject], "", "", name + size},
                  name, aspect);
   };
   const auto of_block = [&](Cause::Kind kind, const std::string& words, std::string_view aspect) {
     const std::string& path = graph.blocks[wait.subject].path;
-    return named({kind, words + path}, path, aspect);
+    const BlockView block(graph, graph.blocks[wait.subject]);
+    const BlockSpec& spec = *block.node.spec;
+    std::string_view size =
+        spec.relieved_by.empty() && !spec.gauges.empty() ? spec.gauges[0].capacity : spec.relieved_by;
+    if (kind != resource) size = "";
+    return named({kind, words + path, "", "", size.empty() ? "" : block.key_of(size)}, path, aspect);
   };
   switch (wait.kind) {
     case Wait::Kind::queue_latency:
-      return of_queue(latency, "latency: ", ":latency", "");
+      return of_queue(latency, "latency: ", ":latency", ".latency");
     case Wait::Kind::queue_full:
       return of_queue(resource, "full: ", ":full", ".depth");
     case Wait::Kind::queue_rate:

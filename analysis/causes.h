@@ -20,6 +20,7 @@ class CauseTable {
   std::uint32_t of_service(Cause::Kind kind, std::uint16_t lane, pto::Opcode opcode);
 
   std::vector<CauseCycles> causes;
+  std::set<std::string> keys;  // of every wait that was asked for
 
  private:
   Cause describe(Wait wait, std::uint16_t lane) const;

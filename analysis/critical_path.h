@@ -1,6 +1,7 @@
 // The chain of events that set a run's length, and what each of its cycles was spent on.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -43,6 +44,8 @@ struct CriticalPath {
   std::size_t core = 0;  // in RecordedRun::cores: where it ends. Only on a chip does it pass through others
   std::vector<PathStep> steps;      // they cover the run's cycles from 0, in order and without gaps
   std::vector<CauseCycles> causes;  // largest first
+  // The keys of all that it waits for, however briefly. While tokens keep their order, no other size matters.
+  std::set<std::string> keys;
 };
 
 // For each of a core's `tokens` positions, the cycles of the steps that name it.

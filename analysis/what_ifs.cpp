@@ -18,7 +18,8 @@ std::vector<Proposal> default_proposals(const RecordedRun& run) {
   constexpr std::size_t few_keys = 16;
   std::vector<std::string> keys;
   for (const auto& [cause, cycles] : run.path.causes) {
-    if (!cause.key.empty() && keys.size() < few_keys / 2 && run.config().find(cause.key) != nullptr)
+    if (cause.kind != Cause::Kind::latency && keys.size() < few_keys / 2 &&
+        run.config().find(cause.key) != nullptr)
       keys.push_back(cause.key);
   }
   const std::vector<Setting> settings = run.config().settings();

@@ -31,6 +31,7 @@ class Cdc final : public Block {
     std::size_t written = 0;
     for (; written < in_.rate && in_->can_pop(now) && slots_[tail_].free_at <= now; ++written) {
       slots_[tail_] = {in_->pop(now), synchronized(now, out_period_), never};
+      note(&WaitNotes::takes, now, slots_[tail_].token, tail_);
       note(&WaitNotes::delays, now, slots_[tail_].token, slots_[tail_].visible_at);
       tail_ = after(tail_);
     }
@@ -44,6 +45,7 @@ class Cdc final : public Block {
     std::size_t sent = 0;
     for (; sent < out_.rate && slots_[head_].visible_at <= now && out_->can_push(now); ++sent) {
       out_->push(now, slots_[head_].token);
+      note(&WaitNotes::frees_from, now, slots_[head_].token, head_, synchronized(now, in_period_));
       slots_[head_] = {nullptr, never, synchronized(now, in_period_)};
       head_ = after(head_);
     }

@@ -73,6 +73,11 @@ class EventLog::BlockNotes final : public WaitNotes {
 
   void frees(Time /*now*/, const Token* token, Word place) override { freed_by[place] = token->event; }
 
+  void frees_from(Time /*now*/, const Token* token, Word place, Time usable) override {
+    const Word id = log_.events_[token->event].token;
+    freed_by[place] = log_.add({usable, id, log_.touched_.back(), wait_at(Wait::Kind::delay, block_)});
+  }
+
   void takes(Time now, Token* token, Word place) override {
     const EventId event = touch(now, token);
     if (!log_.events_[event].is_open) return;

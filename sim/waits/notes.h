@@ -25,6 +25,7 @@ class WaitNotes {
   virtual void moves(Time now, Token* token) = 0;
   // For room that has no gauge, or a count that goes by key: the token that frees it, and one that needs it.
   virtual void frees(Time now, const Token* token, Word place) = 0;
+  virtual void frees_from(Time now, const Token* token, Word place, Time usable) = 0;
   virtual void takes(Time now, Token* token, Word place) = 0;
 };
 
