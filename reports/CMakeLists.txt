@@ -6,6 +6,7 @@ gfsim_embed(gfsim_reports d3_licence ${GFSIM_D3_LICENCE})
 gfsim_embed(gfsim_reports page_frame html/page.html)
 gfsim_embed(gfsim_reports page_style html/page.css html/report/report.css)
 gfsim_embed(gfsim_reports page_helpers html/page.js)
-set(scripts palette packed chunks swimlanes instruction timeline explanation occupancy topology diff main)
+set(scripts palette packed chunks rows swimlanes view plot keys search address instruction timeline
+  answers explanation cores source kernel levels topology diff main)
 list(TRANSFORM scripts REPLACE ".+" "html/report/\\0.js")
 gfsim_embed(gfsim_reports report_script ${scripts})

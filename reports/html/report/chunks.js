@@ -1,28 +1,46 @@
-// The single instructions of a run, unpacked on demand from what chunk.cpp wrote.
+// The single tokens of a run, unpacked on demand from what chunk.cpp wrote.
 
-const [ALLOC, START, COMPLETE, RETIRE] = ["alloc", "start", "complete", "retire"].map((name) => data.stamps.indexOf(name));
+const positionsOf = (chunk) => d3.range(chunk.first, chunk.first + chunk.count);
 
-async function unpackTiming(chunk) {
-  const input = await Unpacker.of(chunk.timing);
-  let alloc = 0;
-  return d3.range(chunk.first, chunk.first + chunk.count).map((position) => {
-    const opcode = data.opcodes[input.number()];
-    const lane = input.number();
-    const change = data.changeKinds[input.number() - 1];
-    const stamps = [(alloc += input.number())];
-    for (let i = 1; i < data.stamps.length; i++) stamps.push(stamps[i - 1] + input.number());
-    const steps = [];
-    for (let left = input.number(); left > 0; left--) {
-      const begin = input.numberFrom(stamps[START]);
-      steps.push({ begin, end: begin + input.number(), cause: input.number() });
-    }
-    const emphasis = EMPHASES[(change ? 2 : 0) + (steps.length > 0 ? 1 : 0)];
-    return { block: chunk.block, position, opcode, lane, change, stamps, steps, emphasis };
+async function unpackNames(run, chunk) {
+  const input = await Unpacker.of(chunk.names);
+  const [labels, files] = [[], []];
+  let [sequence, traceLine] = [0n, 0];
+  return positionsOf(chunk).map((position) => {
+    const label = (labels[input.number()] ??= input.text());
+    sequence = input.wordFrom(sequence);
+    const change = input.number();
+    const token = { run, block: chunk.block, position, label, sequence, change, group: change ? input.number() : null };
+    if (!run.kernel) return token;
+    token.traceLine = traceLine = input.numberFrom(traceLine);
+    const code = input.number();
+    token.programLine = Math.floor(code / 2);
+    token.file = code % 2 ? (files[input.number()] ??= input.text()) : "";
+    token.fileLine = code % 2 ? input.number() : 0;
+    return token;
   });
 }
 
-async function unpackDetails(chunk) {
+async function unpackTokens(run, chunk) {
+  const [tokens, input] = await Promise.all([unpackNames(run, chunk), Unpacker.of(chunk.timing)]);
+  let arrival = 0;
+  for (const token of tokens) {
+    token.skipped = input.number();
+    const stamps = (token.stamps = [(arrival = input.numberFrom(arrival))]);
+    for (let i = 1; i < run.stages.length; i++) stamps.push(stamps[i - 1] + input.number());
+    const span = (what) => () => {
+      const begin = input.numberFrom(stamps[run.executing]);
+      return { begin, end: begin + input.number(), [what]: input.number() };
+    };
+    token.services = input.list(span("lane"));
+    token.steps = input.list(span("cause"));
+  }
+  return tokens;
+}
+
+async function unpackDetails(run, chunk) {
   const input = await Unpacker.of(chunk.details);
+  const { fields } = run.blocksByNumber.get(chunk.block);
   const [strings, forms] = [[], []];
   const string = () => (strings[input.number()] ??= input.text());
   const tile = () => {
@@ -30,43 +48,57 @@ async function unpackDetails(chunk) {
     form.address = input.wordFrom(form.address);
     return `0x${form.address.toString(16)} ${form.text}`;
   };
-  let [sequence, line] = [0n, 0n];
-  return d3.range(chunk.first, chunk.first + chunk.count).map((position) => {
-    sequence = input.wordFrom(sequence);
-    line = input.wordFrom(line);
+  return positionsOf(chunk).map((position) => {
+    const [counterpart, waitedFor] = [input.optionalFrom(position), input.optionalFrom(position)];
     const producers = input.list(() => position - input.number());
-    const [inputs, outputs] = [input.list(tile), input.list(tile)];
-    const scalars = input.list(() => `${string()} ${string()}`);
-    const flags = input.number();
-    const source = flags & 1 ? `${string()}:${input.number()}` : "";
-    return { sequence, line, producers, inputs, outputs, scalars, source, fault: Boolean(flags & 2) };
+    if (waitedFor !== null && !producers.includes(waitedFor)) producers.push(waitedFor);
+    const operands = fields
+      ? { fields: fields.map((name) => `${name} = ${input.text().replaceAll('"', "")}`) }
+      : { inputs: input.list(tile), outputs: input.list(tile), scalars: input.list(() => `${string()} ${string()}`) };
+    return { counterpart, waitedFor, producers, operands, fault: !fields && input.number() === 1 };
   });
 }
 
-class InstructionStore {
-  constructor(chunks) {
-    this.chunksOf = new Map();
-    for (const chunk of chunks) {
-      if (!this.chunksOf.has(chunk.block)) this.chunksOf.set(chunk.block, []);
-      this.chunksOf.get(chunk.block).push(chunk);
-    }
+// The machine on which a block ran.
+const machineOf = (run, block) => (run.onCopies ? block : 0);
+
+// The cycles in which a token was served, or else those in which it was in the machine.
+function extentOf({ services, stamps }) {
+  return services.length > 0 ? [services[0].begin, services.at(-1).end] : [stamps[0], stamps.at(-1)];
+}
+
+class TokenStore {
+  constructor(run) {
+    this.run = run;
+    this.chunks = run.shown.timeline.chunks;
   }
 
-  // The chunks of a block that have something to draw between two cycles.
-  within(block, begin, end) {
-    return (this.chunksOf.get(block) ?? []).filter((chunk) => chunk.begin < end && chunk.end > begin);
+  // The chunks that have something to draw on some machines between two cycles.
+  within(machines, begin, end) {
+    return this.chunks.filter((chunk) => chunk.begin < end && chunk.end > begin && machines.has(machineOf(this.run, chunk.block)));
   }
 
-  // Once this resolves, the chunk has `instructions`.
+  // Once this resolves, the chunk has `tokens`.
   load(chunk) {
-    return (chunk.loading ??= unpackTiming(chunk).then((instructions) => (chunk.instructions = instructions)));
+    return (chunk.loading ??= unpackTokens(this.run, chunk).then((tokens) => (chunk.tokens = tokens)));
   }
 
-  // All that is known of an instruction, or null if the report does not hold it.
+  // All that is known of a token, or null if the report does not hold it.
   async find(block, position) {
-    const chunk = this.chunksOf.get(block)?.find(({ first, count }) => first <= position && position < first + count);
+    const chunk = this.chunks.find((one) => one.block === block && one.first <= position && position < one.first + one.count);
     if (!chunk) return null;
-    const [timing, details] = await Promise.all([this.load(chunk), (chunk.unpacked ??= unpackDetails(chunk))]);
-    return { ...timing[position - chunk.first], ...details[position - chunk.first] };
+    const [tokens, details] = await Promise.all([this.load(chunk), (chunk.unpacked ??= unpackDetails(this.run, chunk))]);
+    return { ...tokens[position - chunk.first], ...details[position - chunk.first] };
+  }
+
+  // The places of the tokens whose names pass a test, by block and in program order.
+  async search(test) {
+    const places = [];
+    for (const chunk of this.chunks) {
+      for (const token of chunk.tokens ?? (await unpackNames(this.run, chunk))) {
+        if (test(token)) places.push({ run: this.run, block: token.block, position: token.position });
+      }
+    }
+    return places;
   }
 }

@@ -3,93 +3,110 @@
 // Columns for a row's `cycles`, as a number and as a share of the run.
 const shareColumns = (run, colourOf) => [
   { title: "cycles", kind: "number", text: ({ cycles }) => whole(cycles) },
-  { title: "share", kind: "number", text: ({ cycles }) => percent(cycles / run.cycles) },
-  { title: "", draw: (cell, row) => bar(cell, [[row.cycles / run.cycles, colourOf(row)]]) },
+  { title: "share", kind: "number", text: ({ cycles }) => percent(cycles / (run.cycles || 1)) },
+  ...(colourOf ? [{ title: "", draw: (cell, row) => bar(cell, [[row.cycles / run.cycles, colourOf(row)]]) }] : []),
 ];
 
-function instructionLink(cell, { block, position, opcode, place }, reveal, label = opcode) {
-  cell.append("button").attr("class", "link").text(label).on("click", () => reveal(block, position));
-  cell.append("span").attr("class", "muted").text(` ${place}`);
+// What the averages of a run are taken over.
+function scope({ narrowed, shown, blocks, onCopies }) {
+  const cycles = narrowed ? `cycles ${whole(shown.begin)} to ${whole(shown.end)}` : "the run";
+  if (shown.machines > 1) return `${cycles} on all ${whole(shown.machines)} cores`;
+  return onCopies && blocks.length > 1 ? `${cycles} on block ${shown.timeline.machines[0]}` : cycles;
 }
 
 function pathCard(parent, run) {
   const { causes, block } = run.explanation;
-  const whose = run.cores > 1 ? `Block ${block}, the slowest. ` : "";
+  const whose = run.onCopies && run.blocks.length > 1 ? `Of block ${block}; no core is slower. ` : "";
   const section = card(parent, "Critical path", `${whose}The causes add up to the whole run's ${counted(run.cycles, "cycle")}.`);
   table(section, causes, [{ title: "cause", text: ({ name }) => name }, ...shareColumns(run, causeColour)], 8);
 }
 
-function heaviestCard(parent, run, reveal) {
-  const { heaviest, lines } = run.explanation;
+function heaviestCard(parent, run, timeline) {
+  const { heaviest, shapes, lines } = run.explanation;
   const section = card(parent, "Heaviest on the critical path");
-  const numbers = shareColumns(run).slice(0, 2);
-  table(section, heaviest, [{ title: "instruction", draw: (cell, row) => instructionLink(cell, row.instruction, reveal) }, ...numbers]);
-  if (lines.length === 0) return;
-  const place = { title: "source line", text: ({ source, instructions }) => `${source} (${counted(instructions, "instruction")})` };
-  table(section, lines, [place, ...numbers]).style("margin-top", "10px");
+  const linked = (title, rows, label, remark) => {
+    const draw = (cell, row) => {
+      linkButton(cell, label(row), () => timeline?.reveal({ run, ...row.token }));
+      cell.append("span").attr("class", "muted").text(` ${remark(row)}`);
+    };
+    if (rows.length > 0) table(section.append("div").style("margin-bottom", "10px"), rows, [{ title, draw }, ...shareColumns(run)], 5);
+  };
+  linked(run.noun, heaviest, ({ token }) => token.label, ({ token }) => token.place);
+  linked("opcode and shapes", shapes, ({ name }) => name, ({ count }) => `× ${whole(count)}`);
+  linked("source line", lines, ({ name }) => name, ({ count }) => `× ${whole(count)}`);
 }
 
 function whatIfCard(parent, run) {
-  const { whatIfs, whatIfsLeftOut } = run.explanation;
-  if (whatIfs.length === 0) return;
+  const { whatIfs, kernelWhatIfs, whatIfsLeftOut } = run.explanation;
+  if (whatIfs.length + kernelWhatIfs.length === 0) return;
   const outcome = ({ cycles }) => (cycles < run.cycles ? "good" : cycles > run.cycles ? "bad" : "muted");
-  const describe = (cell, { description, set }) => {
-    cell.append("div").text(description);
-    cell.append("code").style("color", "var(--muted)").text(set.map((assignment) => `--set ${assignment}`).join(" "));
+  const describe = (cell, whatIf) => {
+    cell.append("div").text(whatIf.description);
+    cell.append("code").attr("class", "setting").text(settingsOf(whatIf));
   };
-  const rest = whatIfsLeftOut > 0 ? ` ${whatIfsLeftOut} more cannot gain over 1%; --what-ifs all simulates them too.` : "";
-  table(card(parent, "What if", `Each one was simulated.${rest}`), whatIfs, [
-    { title: "change", draw: describe },
-    { title: "cycles", kind: "number", text: ({ cycles }) => whole(cycles) },
-    { title: "", kind: "number", draw: (cell, row) => cell.append("b").attr("class", outcome(row)).text(row.change) },
-  ], 6);
+  const rest = whatIfsLeftOut > 0 ? ` ${whatIfsLeftOut} more cannot gain over 1%; explain --what-ifs all simulates them too.` : "";
+  const section = card(parent, "What if", `Each one was simulated.${rest}`);
+  for (const [title, rows] of [["change to the machine", whatIfs], ["change to the kernel", kernelWhatIfs]]) {
+    if (rows.length === 0) continue;
+    table(section.append("div").style("margin-bottom", "10px"), rows, [
+      { title, draw: describe },
+      { title: "cycles", kind: "number", text: ({ cycles }) => whole(cycles) },
+      { title: "change", kind: "number", draw: (cell, row) => cell.append("b").attr("class", outcome(row)).text(changeInPercent(run.cycles, row.cycles)) },
+    ], 5);
+  }
 }
 
 function utilizationCard(parent, run) {
-  const section = card(parent, "Utilization", `The share of ${scope(run)} in which each engine was busy.`);
-  const means = new Map(run.shown.levels.map(({ name, mean }) => [name, mean]));
-  const busy = ({ name }) => means.get(`engine.${name}`);
-  table(section, run.lanes, [
-    { title: "engine", text: ({ name }) => name },
-    { title: "busy", kind: "number", text: (lane) => percent(busy(lane)) },
-    { title: "", draw: (cell, lane) => (bar(cell, [[busy(lane), engineColours[lane.engine]]]), cell.style("width", "55%")) },
+  const { busy, begin, end, machines } = run.shown;
+  const section = card(parent, "Utilization", `The share of ${scope(run)} in which the lanes of each kind were at work.`);
+  const lanes = run.lanes.map((lane, i) => ({ ...lane, share: busy[i] / (end - begin) / machines })).sort((a, b) => b.share - a.share);
+  const kinds = run.kinds.map((kind) => {
+    const own = lanes.filter((lane) => lane.kind === kind);
+    return { kind, own, share: d3.mean(own, ({ share }) => share) };
+  });
+  const spread = (own) => (own.length === 1 ? "" : `from ${percent(own.at(-1).share)} (${own.at(-1).name}) to ${percent(own[0].share)} (${own[0].name})`);
+  table(section, kinds.sort((a, b) => b.share - a.share), [
+    { title: "kind", text: ({ kind }) => kind },
+    { title: "lanes", text: ({ own }) => `${whole(own.length)} ${spread(own)}` },
+    { title: "busy", kind: "number", text: ({ share }) => percent(share) },
+    { title: "", draw: (cell, { kind, share }) => bar(cell, [[share, kindHue(kind)]]) },
   ]);
   if (!run.explanation) return;
-  const { busiestEngine, engine, dataFlow, frontEnd } = run.explanation.bounds;
-  const bounds = [[`the busiest engine (${busiestEngine})`, engine], ["the data flow alone", dataFlow], ["the front end alone", frontEnd]];
+  const { busiestKind, engine, dataFlow, frontEnd } = run.explanation.bounds;
+  const bounds = [[`the busiest lanes (${busiestKind})`, engine], ["the data flow alone", dataFlow], ["the front end alone", frontEnd]];
   section.append("h3").text("Lower bounds on the whole run");
-  table(section, bounds.map(([name, cycles]) => ({ name, cycles })), [{ title: "set by", text: ({ name }) => name }, ...shareColumns(run, () => "#6b7686")]);
-}
-
-// What the averages of a run are taken over.
-function scope({ narrowed, shown, cores }) {
-  const cycles = narrowed ? `cycles ${whole(shown.begin)} to ${whole(shown.end)}` : "the run";
-  if (shown.cores > 1) return `${cycles} on all ${whole(shown.cores)} cores`;
-  return cores > 1 ? `${cycles} on block ${shown.timeline.cores[0].block}` : cycles;
+  const rows = bounds.map(([name, cycles]) => ({ name, cycles })).filter(({ cycles }) => cycles > 0);
+  table(section, rows, [{ title: "set by", text: ({ name }) => name }, ...shareColumns(run, () => "var(--edge)")]);
 }
 
 function stageTimeCard(parent, run) {
-  const section = card(parent, "Time in each stage", "The mean cycles that an instruction spends between one timestamp and the next.");
-  const opcodes = run.shown.stageTimes.map((row) => ({ ...row, name: data.opcodes[row.opcode].name }));
-  opcodes.sort((a, b) => b.cycles[START] - a.cycles[START]);
-  const all = { name: "all", count: d3.sum(opcodes, (row) => row.count), cycles: data.stages.map((_, i) => d3.sum(opcodes, (row) => row.cycles[i])) };
-  if (all.count === 0) return;
-  const mean = (row, i) => d3.format(",.1f")(row.cycles[i] / row.count);
-  const longest = d3.max(opcodes, (row) => d3.sum(row.cycles) / row.count);
-  const parts = (row) => row.cycles.map((sum, i) => [sum / row.count / longest, stageColours[i], `${mean(row, i)} cycles ${data.stages[i]}`]);
-  legend(section, data.stages.map((stage, i) => [stage, stageColours[i]]));
-  table(section.append("div").attr("class", "scroll"), [all, ...opcodes], [
-    { title: "opcode", draw: (cell, { name }) => cell.style("white-space", "nowrap").text(name) },
+  const { spans, executing } = run;
+  const labels = [...run.shown.stageTimes].sort((a, b) => b.cycles[executing] - a.cycles[executing]);
+  if (labels.length === 0 || spans.length === 0) return;
+  const section = card(parent, "Time in each stage", `The mean cycles that one ${run.noun} spends between a timestamp and the next.`);
+  const all = { name: "all", count: d3.sum(labels, (row) => row.count), cycles: spans.map((_, i) => d3.sum(labels, (row) => row.cycles[i])) };
+  const longest = d3.max(labels, (row) => d3.sum(row.cycles) / row.count);
+  legend(section, spans.map((span, i) => [span, stageHue(run, i)]));
+  table(section, labels.length > 1 ? [all, ...labels] : labels, [
+    { title: run.kernel ? "opcode" : "token", text: ({ name }) => name },
     { title: "count", kind: "number", text: ({ count }) => whole(count) },
-    ...data.stages.map((_, i) => ({ title: `to ${data.stamps[i + 1]}`, kind: "number", text: (row) => mean(row, i) })),
-    { title: "", draw: (cell, row) => bar(cell, parts(row)) },
+    ...spans.map((_, i) => ({ title: `to ${run.stages[i + 1]}`, kind: "number", text: (row) => d3.format(",.1f")(row.cycles[i] / row.count) })),
+    { title: "", draw: (cell, row) => bar(cell, row.cycles.map((sum, i) => [sum / row.count / longest, stageHue(run, i)])) },
   ]);
 }
 
 function configCard(parent, run) {
-  const section = card(parent, "Config", `Values that differ from the defaults are bold. Model fingerprint: ${run.fingerprint}`);
-  const list = section.append("div").attr("class", "config code");
-  const entries = list.selectAll("div").data(run.config).join("div");
-  entries.style("font-weight", ({ value, initial }) => (value === initial ? null : 700)).text(({ key, value }) => `${key} = ${value}`);
-  tooltip(entries, (_, { help, initial }) => `${help}\nDefault: ${initial}`);
+  const section = card(parent, "Config", `Model fingerprint: ${run.fingerprint}`);
+  const list = (box, rows) =>
+    table(box, rows, [
+      { title: "key", kind: "code", text: ({ key }) => key },
+      { title: "value", kind: "code", text: ({ value }) => value },
+      { title: "default", kind: "code", text: ({ initial }) => initial },
+      { title: "meaning", draw: (cell, { help }) => cell.style("min-width", "260px").text(help) },
+    ], Infinity);
+  const changed = run.config.filter(({ value, initial }) => value !== initial);
+  if (changed.length > 0) list(section, changed);
+  const rest = section.append("details");
+  rest.append("summary").text(`${counted(run.config.length - changed.length, "key")} at the default`);
+  list(rest, run.config.filter(({ value, initial }) => value === initial));
 }

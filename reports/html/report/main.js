@@ -1,57 +1,75 @@
 // Puts the report together.
 
-function omissionSentences({ omissions }) {
-  return omissions.map((omission) => `This report ${omission}.`);
+const omissionSentences = ({ omissions }) => omissions.map((omission) => `This report ${omission}.`);
+const runNotes = (run) => [run.deadlock.trim(), ...run.warnings, ...omissionSentences(run)].filter(Boolean);
+
+function verdictOn(run) {
+  if (run.deadlock) return "Deadlock: the run cannot finish.";
+  return run.explanation?.verdict ?? `Stopped after ${counted(run.cycles, "cycle")}, before the end.`;
 }
 
-function runFigures(run) {
-  const figures = [[whole(run.cycles), run.deadlock ? "cycles until the deadlock" : "cycles"], [whole(run.records), "instructions"]];
-  if (run.cores > 1) figures.push([whole(run.cores), "cores"]);
-  if (run.explanation) {
-    const { engine, dataFlow, frontEnd } = run.explanation.bounds;
-    figures.push([whole(Math.max(engine, dataFlow, frontEnd)), "cycles at best"]);
-  }
-  if (run.flatPriced > 0) figures.push([whole(run.flatPriced), "with a flat price"]);
-  if (run.exceptions > 0) figures.push([whole(run.exceptions), "exceptions"]);
-  return figures;
+// One timeline for all runs, or nothing if none has a cycle to show.
+function addTimeline(parent) {
+  const runs = data.runs.filter(({ shown }) => shown);
+  return runs.length > 0 ? new Timeline(parent, runs) : null;
 }
 
-// Returns the function that brings an instruction into sight.
-function runCards(parent, run) {
-  notes(parent, [run.deadlock.trim(), ...run.notes, ...omissionSentences(run)].filter(Boolean));
-  const timeline = run.shown && new Timeline(parent, run);
-  const reveal = (block, position) => timeline?.reveal(block, position);
+function runCards(parent, run, timeline) {
+  const { explanation, kernel, shown } = run;
+  if (kernel?.program) run.showLine = sourceCard(parent, run, timeline);
   const cards = columns(parent).classed("wide", true);
-  if (run.explanation) pathCard(cards, run);
-  if (run.shown) utilizationCard(cards, run);
-  if (run.explanation) {
-    whatIfCard(cards, run);
-    heaviestCard(cards, run, reveal);
-  }
-  if (run.shown) for (const addCard of [topologyCard, stageTimeCard, occupancyCard]) addCard(parent, run);
+  if (explanation) for (const addCard of [pathCard, whatIfCard, heaviestCard]) addCard(cards, run, timeline);
+  if (shown) utilizationCard(cards, run);
+  coresCard(cards, run, timeline);
+  if (kernel) for (const addCard of [rooflineCard, memoryCard]) addCard(cards, run);
+  if (shown) trafficCard(cards, run);
+  if (shown?.levels) levelCards(parent, run);
+  if (shown) stageTimeCard(parent, run);
   configCard(parent, run);
-  return reveal;
 }
 
 function runReport(run) {
-  heading(`gfsim · ${run.title}`, run.explanation?.verdict ?? "Deadlock: the run cannot finish.", runFigures(run));
-  runCards(main, run);
+  heading(`gfsim · ${run.title}`, verdictOn(run));
+  answers(main, run);
+  notes(main, runNotes(run));
+  const timeline = addTimeline(main);
+  runCards(main, run, timeline);
+  return timeline;
 }
 
-// A run's cards are built when its tab is first chosen.
-function diffReport(diff, runs) {
-  const reveals = [];
-  const choose = (side) => {
-    buttons.attr("aria-pressed", (_, i) => i === side);
-    panels.attr("hidden", (_, i) => (i === side ? null : true));
-    return (reveals[side] ??= runCards(d3.select(panels.nodes()[side]), runs[side]));
+// Each run's own cards, one run at a time.
+function runTabs(timeline) {
+  const buttons = main.append("div").attr("class", "controls tabs").selectAll("button").data(data.runs).join("button");
+  const panels = main.selectAll(".run").data(data.runs).join("div").attr("class", "run");
+  const choose = (run) => {
+    buttons.attr("aria-pressed", (other) => other === run);
+    panels.attr("hidden", (other) => (other === run ? null : true));
   };
-  diffSummary(diff, (side, block, position) => choose(side)(block, position));
-  const buttons = main.append("div").attr("class", "tabs").selectAll("button").data(runs).join("button");
-  buttons.text((_, side) => ["Before", "After"][side]).each((_, side, nodes) => nodes[side].addEventListener("click", () => choose(side)));
-  const panels = main.selectAll(".run").data(runs).join("div").attr("class", "run");
-  panels.append("h2").text((run) => run.explanation.verdict);
-  if (runs.length > 0) choose(1);
+  buttons.text(({ side }) => `The run ${side}`).each((run, i, nodes) => nodes[i].addEventListener("click", () => choose(run)));
+  timeline?.events.on("choose.tabs", (token) => token && choose(token.run));
+  panels.each((run, i, nodes) => {
+    const panel = d3.select(nodes[i]);
+    panel.append("h2").text(verdictOn(run));
+    answers(panel, run);
+    runCards(panel, run, timeline);
+  });
+  choose(data.runs.at(-1));
 }
 
-data.diff ? diffReport(data.diff, data.runs) : runReport(data.runs[0]);
+function diffReport() {
+  diffHeading();
+  notes(main, [...omissionSentences(data), ...diffNotes()]);
+  const cards = columns(main).classed("wide", true);
+  const timeline = addTimeline(main);
+  if (data.diff) diffCards(cards, data.diff, timeline);
+  if (data.runs.length > 0) runTabs(timeline);
+  return timeline;
+}
+
+data.runs.forEach((run, index) => {
+  run.index = index;
+  run.blocksByNumber = new Map(run.blocks.map((block) => [block.block, block]));
+  if (run.shown) run.store = new TokenStore(run);
+});
+const pageTimeline = data.titles ? diffReport() : runReport(data.runs[0]);
+if (pageTimeline) keepAddress(pageTimeline);

@@ -9,6 +9,10 @@ class Unpacker {
     return new Unpacker(new Uint8Array(await new Response(stream).arrayBuffer()));
   }
 
+  static difference(code) {
+    return code % 2 ? -(code + 1) / 2 : code / 2;
+  }
+
   constructor(bytes) {
     this.bytes = bytes;
     this.at = 0;
@@ -24,11 +28,16 @@ class Unpacker {
   }
 
   numberFrom(base) {
-    const code = this.number();
-    return code % 2 ? base - (code + 1) / 2 : base + code / 2;
+    return base + Unpacker.difference(this.number());
   }
 
-  // The same for values of all 64 bits, as BigInts.
+  // Or null, if it was written as 0.
+  optionalFrom(base) {
+    const code = this.number();
+    return code === 0 ? null : base + Unpacker.difference(code - 1);
+  }
+
+  // As numberFrom, for values of all 64 bits, as BigInts.
   wordFrom(base) {
     for (let code = 0n, shift = 0n; ; shift += 7n) {
       const byte = this.bytes[this.at++];
@@ -43,6 +52,8 @@ class Unpacker {
   }
 
   list(readItem) {
-    return Array.from({ length: this.number() }, readItem);
+    const items = [];
+    for (let left = this.number(); left > 0; left--) items.push(readItem());
+    return items;
   }
 }

@@ -1,91 +1,85 @@
-// The rows of a timeline, and how they are painted.
+// How the rows of a timeline are painted.
 
-// A row for each engine of each core, after one for the critical path. With many cores, the rows of all but
-// the first are thin.
-function layOutRows(run) {
-  const { cores } = run.shown.timeline;
-  const thin = Math.max(5, Math.min(24, Math.floor(520 / (cores.length * run.lanes.length))));
-  const rows = [];
-  let top = 0;
-  const add = (row, height) => {
-    rows.push({ ...row, top, height, layers: [] });
-    top += height;
-  };
-  for (const { block, cycles } of cores) {
-    const height = rows.length === 0 ? Math.max(thin, run.lanes.length <= 16 ? 24 : 12) : thin;
-    if (run.explanation?.block === block) add({ block, cycles, name: "critical path", isPath: true }, 18);
-    run.lanes.forEach(({ name, engine }, lane) => add({ block, cycles, name, engine, lane }, height));
-    top += 4;
+// Gives `layers`, by lane key: an emphasis or a cause, and the thousandths of each bin that it takes.
+async function unpackOverview(run, layers) {
+  const { overview } = run.shown.timeline;
+  const input = await Unpacker.of(overview.thousandths);
+  for (const [machine, lane, what] of overview.layers) {
+    const key = laneKey(run, machine, lane);
+    if (!layers.has(key)) layers.set(key, []);
+    layers.get(key).unshift({ what, shares: new Uint16Array(overview.bins).map(() => input.number()) });
   }
-  return rows;
 }
 
-const rowKey = (block, lane) => `${block}/${lane ?? "path"}`;
+// The colours of one frame.
+class Paints {
+  constructor() {
+    for (const name of ["ink", "paper", "wash", "line", "bad"]) this[name] = themeColour(name);
+    this.known = new Map();
+  }
 
-// Gives each row its `layers`: a colour, and the thousandths of each bin that it takes.
-async function unpackOverview(run, rowsByKey) {
-  const { bins, layers, thousandths } = run.shown.timeline.overview;
-  const input = await Unpacker.of(thousandths);
-  for (const { block, lane, emphasis, cause } of layers) {
-    const row = rowsByKey.get(rowKey(block, lane));
-    const colour = row.isPath ? causeColour(run.explanation.causes[cause]) : laneColour(row.engine, emphasis);
-    const shares = new Uint16Array(bins).map(() => input.number());
-    row.layers.unshift({ colour, shares });
+  // `what` is an emphasis, or on the path a cause.
+  of(run, lane, what) {
+    const key = lane === "path" ? `${run.index}/${what}` : `${what}:${run.lanes[lane].kind}`;
+    if (!this.known.has(key)) {
+      this.known.set(key, lane === "path" ? causeColour(run.explanation.causes[what]) : laneColour(run.lanes[lane].kind, what, this.paper));
+    }
+    return this.known.get(key);
   }
 }
 
 // Paints one row. What is too narrow to tell apart becomes a column, as high as its share of the pixel.
 class RowPainter {
-  constructor(context, row, x) {
-    Object.assign(this, { context, row });
-    this.width = x.range()[1];
-    this.origin = x.domain()[0];
-    this.scale = this.width / (x.domain()[1] - this.origin);
-    this.height = row.height - (row.height > 8 ? 3 : 1);
+  constructor(context, paints, row, view) {
+    Object.assign(this, { context, paints, row, view });
+    this.height = ROW_HEIGHT - 3;
     this.columns = new Map();
-    context.fillStyle = "#f3f5f8";
-    context.fillRect(0, row.top, this.pixel(row.cycles), this.height);
+    context.fillStyle = paints.wash;
+    if (row.lanes.length > 0) context.fillRect(0, row.top, this.pixel(row.cycles), this.height);
   }
 
   pixel(cycle) {
-    return Math.max(0, Math.min(this.width, (cycle - this.origin) * this.scale));
+    return Math.max(0, Math.min(this.view.width, this.view.pixelOf(cycle)));
   }
 
   cover(colour, begin, end, share = 1) {
     const [left, right] = [this.pixel(begin), this.pixel(end)];
-    if (!this.columns.has(colour)) this.columns.set(colour, new Float32Array(this.width));
+    if (!this.columns.has(colour)) this.columns.set(colour, new Float32Array(this.view.width));
     const column = this.columns.get(colour);
     for (let at = Math.floor(left); at < right; at++) column[at] += share * (Math.min(right, at + 1) - Math.max(left, at));
   }
 
-  slice(colour, begin, end, label, ink) {
+  slice(colour, begin, end, label) {
     const left = this.pixel(begin);
     const width = this.pixel(end) - left;
     if (width < 3) return this.cover(colour, begin, end);
     this.context.fillStyle = colour;
     this.context.fillRect(left, this.row.top, width - 0.6, this.height);
-    if (this.height < 12 || width < 30) return;
+    if (width < 30) return;
     const fitting = Math.floor((label.length * (width - 5)) / this.context.measureText(label).width);
     if (fitting < Math.min(label.length, 7)) return;
-    this.context.fillStyle = ink;
-    const text = fitting >= label.length ? label : `${label.slice(0, fitting - 2)}…`;
-    this.context.fillText(text, left + 3, this.row.top + this.height / 2 + 0.5);
+    this.context.fillStyle = inkOn(colour);
+    this.context.fillText(fitting >= label.length ? label : `${label.slice(0, fitting - 2)}…`, left + 3, this.row.top + this.height / 2 + 0.5);
   }
 
-  // The overview's bins, from a cycle on.
-  averages({ begin, end, timeline }, from) {
+  // The overview's bins, from a cycle on. The lanes of a closed core share the row's height.
+  averages(layers, from) {
+    const { run, machine, lanes } = this.row;
+    const { begin, end, timeline } = run.shown;
     const { binCycles } = timeline.overview;
-    const last = Math.min(end, this.origin + this.width / this.scale);
-    for (const { colour, shares } of this.row.layers) {
-      for (let bin = Math.floor((from - begin) / binCycles); begin + bin * binCycles < last; bin++) {
-        const start = begin + bin * binCycles;
-        if (shares[bin] > 0) this.cover(colour, Math.max(start, from), Math.min(start + binCycles, end), shares[bin] / 1000);
+    for (const lane of lanes) {
+      for (const { what, shares } of layers.get(laneKey(run, machine, lane)) ?? []) {
+        const colour = this.paints.of(run, lane, what);
+        for (let bin = Math.floor((from - begin) / binCycles); begin + bin * binCycles < Math.min(end, this.view.end); bin++) {
+          const start = begin + bin * binCycles;
+          if (shares[bin] > 0) this.cover(colour, Math.max(start, from), Math.min(start + binCycles, end), shares[bin] / 1000 / lanes.length);
+        }
       }
     }
   }
 
   finish() {
-    const filled = new Float32Array(this.width);
+    const filled = new Float32Array(this.view.width);
     for (const [colour, column] of this.columns) {
       this.context.fillStyle = colour;
       column.forEach((share, at) => {
@@ -98,26 +92,54 @@ class RowPainter {
   }
 }
 
-// Paints a chunk's instructions and path steps that start before `until`. `painterOf` gives a lane's painter,
-// the path's for no lane, or nothing for a row that is out of sight.
-function paintChunk(run, chunk, painterOf, [begin, until]) {
-  const lanes = run.lanes.map(({ engine }, lane) => ({
-    painter: painterOf(chunk.block, lane),
-    colours: Object.fromEntries(EMPHASES.map((emphasis) => [emphasis, laneColour(engine, emphasis)])),
-  }));
-  const path = painterOf(chunk.block);
-  const shortName = ({ name, engine, waiting }) => (!engine ? name : waiting ? `${engine} busy` : name.split(" ").at(-1));
-  const causes = path ? run.explanation.causes.map((cause) => [shortName(cause), causeColour(cause)]) : [];
-  for (const { lane, stamps, steps, opcode, emphasis } of chunk.instructions) {
-    const { painter, colours } = lanes[lane];
-    if (painter && stamps[START] < until && stamps[COMPLETE] > begin) {
-      const ink = steps.length > 0 ? "white" : "#1c2430";
-      painter.slice(colours[emphasis], stamps[START], Math.min(until, stamps[COMPLETE]), opcode.name, ink);
-    }
-    for (const step of path ? steps : []) {
-      if (step.begin >= until || step.end <= begin) continue;
-      const [name, colour] = causes[step.cause];
-      path.slice(colour, step.begin, Math.min(until, step.end), name, "white");
-    }
+// Paints a chunk's services and path steps that start before `until`. `painterOf` gives a lane's painter, or
+// nothing for one that is out of sight. Tokens that fail `isSought` are greyed.
+function paintChunk(run, chunk, painterOf, [begin, until], isSought) {
+  const painters = new Map();
+  const paint = (token, lane, span, what, label) => {
+    if (span.begin >= until || span.end <= begin) return;
+    if (!painters.has(lane)) painters.set(lane, painterOf(laneKey(run, machineOf(run, chunk.block), lane)));
+    const painter = painters.get(lane);
+    painter?.slice(isSought(token) ? painter.paints.of(run, lane, what) : painter.paints.line, span.begin, Math.min(until, span.end), label);
+  };
+  const causeLabel = ({ name, executing, what }) => (executing && what) || name;
+  for (const token of chunk.tokens) {
+    const emphasis = (token.change ? CHANGED : 0) + (token.steps.length > 0 ? ON_PATH : 0);
+    for (const service of token.services) paint(token, service.lane, service, emphasis, token.label);
+    for (const step of token.steps) paint(token, "path", step, step.cause, causeLabel(run.explanation.causes[step.cause]));
   }
+}
+
+// A frame around the chosen token, a curve from each producer, and a dashed line to its match in the other run.
+function paintChosen(context, paints, rows, view, { token, producers, counterpart }) {
+  const x = (cycle) => Math.max(-2000, Math.min(view.width + 2000, view.pixelOf(cycle)));
+  const frames = (one) =>
+    one.services.flatMap(({ lane, begin, end }) => {
+      const row = rows.rowOf(one, lane);
+      if (!row) return [];
+      context.strokeRect(x(begin), row.top, Math.max(1, x(end) - x(begin)), ROW_HEIGHT - 3);
+      return { left: x(begin), right: x(end), middle: row.top + ROW_HEIGHT / 2 - 1 };
+    });
+  const pen = (strokeStyle, lineWidth) => Object.assign(context, { strokeStyle, lineWidth }).beginPath();
+  pen(paints.ink, 2.5);
+  const [to] = frames(token);
+  for (const producer of producers.filter(Boolean)) {
+    const wasAwaited = producer.position === token.waitedFor;
+    pen(wasAwaited ? paints.bad : paints.ink, wasAwaited ? 2.5 : 1);
+    const from = frames(producer).at(-1);
+    if (!from || !to) continue;
+    context.moveTo(from.right, from.middle);
+    context.bezierCurveTo(from.right + 24, from.middle, to.left - 24, to.middle, to.left, to.middle);
+    context.stroke();
+  }
+  if (!counterpart) return;
+  pen(paints.ink, 2);
+  context.setLineDash([5, 3]);
+  const [match] = frames(counterpart);
+  if (match && to) {
+    context.moveTo(match.left, match.middle);
+    context.lineTo(to.left, to.middle);
+    context.stroke();
+  }
+  context.setLineDash([]);
 }

@@ -1,0 +1,58 @@
+// The first screen: the time, the bottleneck and the best change.
+
+const threeDigits = d3.format(",.3~r");
+const changeInPercent = (before, after) => `${after < before ? "−" : after > before ? "+" : ""}${percent(before === 0 ? 0 : Math.abs(after - before) / before)}`;
+const settingsOf = ({ set }) => set.map((assignment) => `--set ${assignment}`).join(" ");
+const microseconds = ({ cycles, megahertz }) => `${d3.format(",.2f")(cycles / megahertz)} µs`;
+
+function answer(parent, title, text, detail) {
+  const section = card(parent, title);
+  section.append("div").attr("class", "answer").text(text);
+  section.append("p").attr("class", "muted").text(detail);
+  return section;
+}
+
+function timeAnswer(parent, run) {
+  const { cycles, explanation, blocks, exceptions } = run;
+  const bounds = explanation?.bounds;
+  const details = [
+    counted(d3.sum(blocks, ({ count }) => count), run.noun) + (blocks.length > 1 ? ` in ${counted(blocks.length, run.kernel ? "block" : "source")}` : ""),
+    bounds && `no schedule beats ${whole(Math.max(bounds.engine, bounds.dataFlow, bounds.frontEnd))}`,
+    exceptions > 0 && counted(exceptions, "exception"),
+  ];
+  const time = run.megahertz > 0 ? `${microseconds(run)}, ${counted(cycles, "cycle")}` : counted(cycles, "cycle");
+  answer(parent, "Time", time, details.filter(Boolean).join(" · "));
+}
+
+// Work on one kind of lane, and waits for it, count as one cause whatever the opcode.
+function bottleneckAnswer(parent, { cycles, explanation }) {
+  const totals = new Map();
+  for (const cause of explanation.causes) {
+    const name = cause.laneKind ? `the ${cause.laneKind} lanes` : cause.name;
+    if (!totals.has(name)) totals.set(name, { name, cycles: 0, largest: cause });
+    totals.get(name).cycles += cause.cycles;
+  }
+  const [top] = [...totals.values()].sort((a, b) => b.cycles - a.cycles);
+  if (!top) return;
+  const { laneKind, name, key } = top.largest;
+  const detail = laneKind ? `; the largest part is ${name}` : key ? `; its size is ${key}` : "";
+  answer(parent, "Bottleneck", top.name, `${percent(top.cycles / cycles)} of the critical path${detail}`);
+}
+
+function bestChangeAnswer(parent, { cycles, explanation }) {
+  const { whatIfs, kernelWhatIfs } = explanation;
+  const gain = (whatIf) => `${counted(whatIf.cycles, "cycle")}, ${changeInPercent(cycles, whatIf.cycles)}`;
+  const [best, inKernel] = [whatIfs[0], kernelWhatIfs[0]].filter((whatIf) => whatIf?.cycles < cycles);
+  const tried = whatIfs.length + kernelWhatIfs.length;
+  if (tried === 0) return answer(parent, "Best change", "none was simulated", "gfsim explain simulates those that the model proposes");
+  if (!best) return answer(parent, "Best change", "none helps", `of the ${whole(tried)} that were simulated`);
+  const section = answer(parent, "Best change", best.description, gain(best));
+  if (best.set.length > 0) section.select("p").append("code").attr("class", "setting").text(settingsOf(best));
+  if (inKernel) section.append("p").attr("class", "muted").text(`In the kernel: ${inKernel.description}, ${changeInPercent(cycles, inKernel.cycles)}`);
+}
+
+function answers(parent, run) {
+  if (!run.explanation) return;
+  const row = columns(parent).classed("answers", true);
+  for (const add of [timeAnswer, bottleneckAnswer, bestChangeAnswer]) add(row, run);
+}
