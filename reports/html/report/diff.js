@@ -1,6 +1,6 @@
-// The cards that compare two runs.
+// The heading and the cards that compare two runs.
 
-const signed = (count) => (count === 0 ? "0" : d3.format("+,.0f")(count));
+const signed = (count) => (count === 0 ? "0" : d3.format("+,.0f")(count).replace("-", "−"));
 
 const deltaColumn = (title, deltaOf) => ({
   title,
@@ -9,6 +9,32 @@ const deltaColumn = (title, deltaOf) => ({
 });
 
 const countDelta = ({ before, after }) => after - before;
+
+function diffHeading() {
+  const above = `gfsim diff · before: ${data.titles[0]} · after: ${data.titles[1]}`;
+  if (!data.diff) {
+    const stuck = data.runs.filter(({ explanation }) => !explanation);
+    const who = stuck.length > 1 ? "Neither run finishes" : `The run ${stuck[0].side} ${stuck[0].deadlock ? "deadlocks" : "does not finish"}`;
+    return heading(above, `${who}, so there is nothing to compare.`, data.runs.map(({ side, explanation, cycles }) => (explanation ? [whole(cycles), `cycles ${side}`] : ["no end", side])));
+  }
+  const { verdict, cycles, records } = data.diff;
+  const [before, after] = cycles;
+  heading(above, verdict, [
+    [whole(before), "cycles before"],
+    [whole(after), "cycles after"],
+    [`${signed(after - before)} (${changeInPercent(before, after)})`, "change"],
+    [records.map(whole).join(" → "), `${data.runs[0]?.noun ?? "record"}s`],
+  ]);
+}
+
+// What holds for both sides is said once.
+function diffNotes() {
+  const [before, after] = ["before", "after"].map((name, side) => {
+    const run = data.runs.find((one) => one.side === name);
+    return run ? runNotes(run) : (data.diff?.warnings[side] ?? []);
+  });
+  return [...before.map((note) => `${after.includes(note) ? "Both" : "Before"}: ${note}`), ...after.filter((note) => !before.includes(note)).map((note) => `After: ${note}`)];
+}
 
 function countCard(parent, title, subject, changes, lastColumn) {
   if (changes.length === 0) return;
@@ -20,28 +46,27 @@ function countCard(parent, title, subject, changes, lastColumn) {
   ], 8);
 }
 
-// `reveal(side, block, position)` shows an instruction of one of the runs.
-function changeCards(parent, { critical, hidden, otherCycles }, reveal) {
+function changeCards(parent, { critical, hidden, otherCycles }, timeline) {
   const change = {
-    title: "change, and its first instruction",
-    draw: (cell, { title, detail, first, side }) => {
-      instructionLink(cell, first, (...place) => reveal(side, ...place), title);
+    title: "change; Next in the timeline goes through its members",
+    draw: (cell, { title, detail, group }) => {
+      linkButton(cell, title, () => timeline?.search.go(`change ${group + 1}`));
       cell.append("div").text(detail);
     },
   };
   if (critical.length > 0) {
     const rest = otherCycles === 0 ? "" : `The path running through other instructions and stalls accounts for ${signed(otherCycles)} more.`;
-    table(card(parent, "Changes on the critical path", rest), critical, [change, deltaColumn("cycles", (row) => row.pathCycles)], 8);
+    table(card(parent, "Changes that cost or save cycles", rest), critical, [change, deltaColumn("cycles", (row) => row.pathCycles)], 5);
   }
   if (hidden.length > 0) {
     const cycles = { title: "engine cycles", kind: "number", text: (row) => signed(row.hiddenCycles) };
-    table(card(parent, "Hidden changes", "Off the critical path: other work covers them."), hidden, [change, cycles], 8);
+    table(card(parent, "Hidden changes", "Other work covers them."), hidden, [change, cycles], 5);
   }
 }
 
 function configChangeCard(parent, { config, aligned, cycles }) {
   if (config.length === 0) return;
-  const alone = ({ cyclesAlone }) => (cyclesAlone === null ? "deadlock" : signed(cyclesAlone - cycles[0]));
+  const alone = ({ cyclesAlone }) => (cyclesAlone === null ? "–" : signed(cyclesAlone - cycles[0]));
   table(card(parent, "Config changes"), config, [
     { title: "key", kind: "code", text: ({ key }) => key },
     { title: "before", kind: "number", text: ({ before }) => before },
@@ -50,18 +75,9 @@ function configChangeCard(parent, { config, aligned, cycles }) {
   ]);
 }
 
-function diffSummary(diff, reveal) {
-  const [before, after] = diff.cycles;
-  heading(`gfsim diff · before: ${diff.titles[0]} · after: ${diff.titles[1]}`, diff.verdict, [
-    [whole(before), "cycles before"],
-    [whole(after), "cycles after"],
-    [`${signed(after - before)} (${diff.change})`, "change"],
-    [diff.records.map(whole).join(" → "), "instructions"],
-  ]);
-  notes(main, omissionSentences(diff));
-  const cards = columns(main).classed("wide", true);
-  changeCards(cards, diff, reveal);
-  configChangeCard(cards, diff);
-  countCard(cards, "Critical path by cause", "cause", diff.causes, deltaColumn("cycles added", countDelta));
-  countCard(cards, "Opcode counts", "opcode", diff.opcodes, { title: "change", kind: "number", text: (row) => signed(countDelta(row)) });
+function diffCards(parent, diff, timeline) {
+  changeCards(parent, diff, timeline);
+  configChangeCard(parent, diff);
+  countCard(parent, "Critical path by cause", "cause", diff.causes, deltaColumn("cycles added", countDelta));
+  countCard(parent, "Opcode counts", "opcode", diff.opcodes, { title: "change", kind: "number", text: (row) => signed(countDelta(row)) });
 }
