@@ -19,5 +19,5 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["**/*.mjs"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
-  ...["reports/html", "reports/html/report", "sweep/output/page"].map(scriptsOfPage),
+  ...["reports/html", "reports/html/report", "sweep/output"].map(scriptsOfPage),
 ];

@@ -116,7 +116,7 @@ await pageTest("a narrowed report says so", NARROWED, async () => {
   await page.text(".card", "cycles 300 to 400 on block 2");
 });
 
-const TOKENS = "gfsim graph --example banked-memory -o g.json; gfsim run --graph g.json --random 50 --report-out report.html";
+const TOKENS = "gfsim graph --example banked_memory -o g.json; gfsim run --graph g.json --random 50 --report-out report.html";
 
 await pageTest("a graph's tokens have a report too", TOKENS, async () => {
   await page.text(".answers", "tokens");
