@@ -13,11 +13,9 @@ function answer(parent, title, text, detail) {
 }
 
 function timeAnswer(parent, run) {
-  const { cycles, explanation, blocks, exceptions } = run;
-  const bounds = explanation?.bounds;
+  const { cycles, blocks, exceptions } = run;
   const details = [
     counted(d3.sum(blocks, ({ count }) => count), run.noun) + (blocks.length > 1 ? ` in ${counted(blocks.length, run.kernel ? "block" : "source")}` : ""),
-    bounds && `no schedule beats ${whole(Math.max(bounds.engine, bounds.dataFlow, bounds.frontEnd))}`,
     exceptions > 0 && counted(exceptions, "exception"),
   ];
   const time = run.megahertz > 0 ? `${microseconds(run)}, ${counted(cycles, "cycle")}` : counted(cycles, "cycle");

@@ -7,7 +7,7 @@ function drawRoofline(box, width, { intensity, rate, peakMacs, roofs }, descript
   const [height, left, right, top, bottom] = [250, 58, 14, 22, 40];
   const ridges = roofs.map(({ peak }) => peakMacs / peak);
   const [least, most] = d3.extent([intensity, ...ridges]);
-  const x = d3.scaleLog().domain([least / 8, most * 8]).range([left, width - right]);
+  const x = d3.scaleLog().domain([least / 30, most * 10]).range([left, width - right]);
   const lowest = d3.min([rate / 2, ...roofs.map(({ peak }) => peak * x.domain()[0])]);
   const y = d3.scaleLog().domain([lowest, 1.3 * Math.max(peakMacs, rate)]).range([height - bottom, top]);
   const decades = (scale) => scale.ticks().filter((tick) => Math.abs(Math.log10(tick) - Math.round(Math.log10(tick))) < 1e-9);
@@ -22,7 +22,7 @@ function drawRoofline(box, width, { intensity, rate, peakMacs, roofs }, descript
   for (const { peak, colour } of roofs) line([[first, peak * first], [peakMacs / peak, peakMacs]], colour);
   line([[d3.min(ridges) ?? first, peakMacs], [last, peakMacs]], "var(--ink)");
   svg.append("circle").attr("cx", x(intensity)).attr("cy", y(rate)).attr("r", 6).style("fill", "var(--bad)");
-  label("this run", [x(intensity) + 10, y(rate) + 14], "start").style("fill", "var(--ink)");
+  label("this run", [x(intensity) + 10, y(rate) + 16], "start").style("fill", "var(--ink)");
 }
 
 function rooflineCard(parent, { kernel, cycles, shown, explanation }) {
