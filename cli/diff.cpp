@@ -1,15 +1,16 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <future>
 
+#include "analysis/diff/regression_limit.h"
 #include "backends/choice.h"
-#include "cli/deadlock.h"
 #include "cli/diff_inputs.h"
 #include "cli/huge_pages.h"
 #include "cli/view_options.h"
-#include "reports/diff_report.h"
-#include "reports/html/page.h"
-#include "reports/regression_limit.h"
+#include "reports/diff/report.h"
+#include "reports/diff/summary_file.h"
 #include "support/error.h"
-#include "support/output.h"
 #include "support/parallel.h"
 #include "support/text.h"
 
@@ -22,6 +23,9 @@ class DiffCommand final : public Command {
     return inputs_.options() +
            Options{{"--max-regression", &limits_, "LIMIT",
                     "Exit with status 1 if the second is slower by more than this: 2% or 100cycles"},
+                   {"--allow", &allowed_, "KEY",
+                    "With a limit and a summary: a key or table in which the machines may differ, or model, "
+                    "or all"},
                    {"--summary-out", &summary_path_, "FILE", "Write the diff as JSON"}} +
            view_options_.report_options();
   }
@@ -29,80 +33,147 @@ class DiffCommand final : public Command {
   Exit run() override {
     prefer_huge_pages();
     if (limits_.size() > 1) throw Error("give --max-regression once");
-    std::optional<RegressionLimit> limit;
-    if (!limits_.empty()) limit.emplace(limits_[0]);
-    sides_ = inputs_.sides();
+    if (!limits_.empty()) limit_.emplace(limits_[0]);
+    sides_ = inputs_.sides(*this);
     Outputs outputs(input_paths());
     OutputFile* summary = outputs.open(summary_path_);
-    std::array<std::future<RecordedRun>, 2> running = plan_runs();
-    parallel_for(running.size(), [&](std::size_t side) {
-      if (running[side].valid()) running[side].wait();
-    });
+    request_ = view_options_.open(outputs);
+    read_summaries();
+    simulate();
     for (std::size_t side = 0; side < sides_.size(); ++side) {
-      if (!running[side].valid()) continue;
-      runs_[side] = running[side].get();
-      if (side == 0 || !share_trace()) std::ranges::for_each(runs_[side]->result.notes, note);
-      if (runs_[side]->result.deadlocked() == nullptr) continue;
+      if (!runs_[side] || runs_[side]->result.status == Status::finished) continue;
+      if (!runs_[side]->result.deadlocked())
+        throw Error(sides_[side].name() + " is still running at --max-cycles");
+      write_report(nullptr);
+      if (summary != nullptr) summary->write(unfinished_diff_json(side, runs_[side]->result));
+      outputs.commit();
       note("nothing to compare: " + sides_[side].name() + " does not finish");
-      return report_deadlock(runs_[side]->result);
+      return report_stuck(runs_[side]->result);
     }
-    const Diff result = runs_[0] ? diff(*runs_[0], *runs_[1], default_backend) : diff_outlines();
 
+    const analysis::Diff result =
+        runs_[0] ? analysis::diff(*runs_[0], *runs_[1], default_backend)
+                 : analysis::diff(*saved_[0], runs_[1] ? analysis::outline_of(*runs_[1]) : *saved_[1]);
     if (summary != nullptr) summary->write(diff_json(result));
+    write_report(&result);
     std::string text =
         diff_text(result, "before: " + sides_[0].name() + "\nafter: " + sides_[1].name() + "\n");
-    const Time most = limit ? limit->most_cycles(result.before.cycles) : result.after.cycles;
-    const bool regressed = result.after.cycles > most;
-    if (limit)
-      text += std::string(regressed ? "\nREGRESSION: over" : "\nwithin") + " the limit of " + limits_[0] +
-              ", which allows " + counted(most, "cycle") + "\n";
+    const bool passes = judge(result, text);
     outputs.commit(text);
-    return regressed ? Exit::difference : Exit::fine;
+    return passes ? Exit::fine : Exit::difference;
   }
 
  private:
   std::vector<std::string> input_paths() const {
     std::vector<std::string> paths;
-    for (const DiffSide& side : sides_)
-      paths.insert(paths.end(),
-                   {side.summary.empty() ? side.trace.path() : side.summary, side.config.path()});
+    for (const DiffSide& side : sides_) {
+      std::ranges::copy(side.input.files(side.machine.path()), std::back_inserter(paths));
+      paths.push_back(side.summary);
+    }
     return paths;
   }
 
-  bool share_trace() const {
-    return sides_[0].summary.empty() && sides_[0].trace.name == sides_[1].trace.name;
-  }
-
-  // A run for each side that is no summary, which is done by the thread that waits for it.
-  std::array<std::future<RecordedRun>, 2> plan_runs() {
-    std::array<std::future<RecordedRun>, 2> running;
-    std::shared_future<std::shared_ptr<const pto::Trace>> trace;
-    for (std::size_t side = 0; side < sides_.size(); ++side) {
-      const DiffSide& input = sides_[side];
-      if (!input.summary.empty()) continue;
-      const auto load = [&input] {
-        return std::make_shared<const pto::Trace>(pto::load_trace(input.trace.path()));
-      };
-      if (side == 0 || !share_trace()) trace = std::async(std::launch::deferred, load);
-      running[side] = std::async(std::launch::deferred, [config = input.config.load(), trace] {
-        return record_run(config, trace.get(), {.backend = default_backend});
-      });
+  void tell_once(const std::vector<std::string>& messages) {
+    for (const std::string& message : messages) {
+      if (told_.insert(message).second) note(printable(message));
     }
-    return running;
   }
 
-  Diff diff_outlines() const {
-    RunOutline before = read_summary(sides_[0].summary);
-    return diff(std::move(before),
-                runs_[1] ? outline_of(*runs_[1], critical_path(*runs_[1])) : read_summary(sides_[1].summary));
+  void read_summaries() {
+    for (std::size_t side = 0; side < sides_.size(); ++side) {
+      if (sides_[side].summary.empty()) continue;
+      const analysis::RunOutline& saved = saved_[side].emplace(read_summary(sides_[side].summary, models()));
+      for (const auto& messages :
+           {saved.warnings, saved.config ? saved.config->notes() : std::vector<std::string>()}) {
+        for (const std::string& message : messages) tell_once({sides_[side].summary + ": " + message});
+      }
+    }
+  }
+
+  // Each side that is no summary. They read an input that they share only once.
+  void simulate() {
+    std::array<std::optional<Config>, 2> configs;
+    std::array<std::shared_future<Workload>, 2> workloads;
+    for (std::size_t side = 0; side < sides_.size(); ++side) {
+      const DiffSide& own = sides_[side];
+      if (saved_[side]) continue;
+      configs[side] = saved_[0] ? own.config_like(*saved_[0], sides_[0].summary) : own.machine.load();
+      own.input.check(*this, *configs[side]->elaborate());
+      const bool is_shared = side == 1 && !saved_[0] && own.input.heading() == sides_[0].input.heading() &&
+                             own.arguments == sides_[0].arguments;
+      workloads[side] = is_shared
+                            ? workloads[0]
+                            : std::async(std::launch::deferred, [&] { return own.workload(*this); }).share();
+    }
+    parallel_for(sides_.size(), [&](std::size_t side) {
+      if (saved_[side]) return;
+      const InputOptions& input = sides_[side].input;
+      const RunOptions options{.backend = default_backend, .until = input.tokens.max_cycles};
+      runs_[side] = analysis::record(*configs[side], workloads[side].get(),
+                                     views_[side].emplace(request_).observed(options, input.is_trace()));
+    });
+    for (const auto& run : runs_) {
+      if (!run) continue;
+      tell_once(run->result.notes);
+      tell_once(run->result.warnings());
+    }
+  }
+
+  // Adds what it finds to the text.
+  bool judge(const analysis::Diff& result, std::string& text) const {
+    std::vector<std::string> unasked;
+    if (saved_[0]) {
+      analysis::Asked asked = runs_[1] ? sides_[1].asked(runs_[1]->config()) : analysis::Asked();
+      asked.allowed = allowed_;
+      unasked = analysis::unasked_differences(result, asked);
+    }
+    if (!limit_) return true;
+    const Time most = limit_->most_cycles(result.before.cycles);
+    const bool regressed = result.after.cycles > most;
+    if (regressed || unasked.empty()) {
+      text += fmt::format("\n{} the limit of {}, which allows {}\n",
+                          regressed ? "REGRESSION: over" : "within", limits_[0], counted(most, "cycle"));
+    }
+    if (unasked.empty()) return !regressed;
+    text +=
+        "\nNOT COMPARABLE: the two sides differ in ways that were not asked for. Save the baseline again, or "
+        "allow them:\n";
+    for (const std::string& difference : unasked) text += "  " + printable(difference) + "\n";
+    return false;
+  }
+
+  void write_report(const analysis::Diff* result) {
+    if (request_.report == nullptr) return;
+    std::array<analysis::Explanation, 2> explanations;
+    std::array<ReportedRun, 2> reported;
+    for (std::size_t side = 0; side < sides_.size(); ++side) {
+      reported[side].title = sides_[side].title();
+      if (!runs_[side] || (result != nullptr && !result->simulated)) continue;
+      reported[side].run = &*runs_[side];
+      reported[side].meters = &views_[side]->meters();
+      if (runs_[side]->result.status != Status::finished) continue;
+      explanations[side] = analysis::explain(*runs_[side]);
+      reported[side].explanation = &explanations[side];
+    }
+    for (const std::string& omission :
+         write_diff_report(reported, result, request_.selection, *request_.report))
+      note("the report " + omission);
   }
 
   DiffInputs inputs_;
   ViewOptions view_options_;
   std::vector<std::string> limits_;  // a list, so that an empty limit is an error and not an open gate
+  std::vector<std::string> allowed_;
   std::string summary_path_;
+
+  std::optional<analysis::RegressionLimit> limit_;
+  ViewRequest request_;
+  std::set<std::string> told_;
   std::array<DiffSide, 2> sides_;
-  std::array<std::optional<RecordedRun>, 2> runs_;  // empty for a summary
+  std::array<std::optional<Views>, 2> views_;
+  // A side has one of these two.
+  std::array<std::optional<analysis::RunOutline>, 2> saved_;
+  std::array<std::optional<analysis::RecordedRun>, 2> runs_;
 };
 
 const Registration<DiffCommand> diff_command(

@@ -1,6 +1,5 @@
 #include "cli/sweep_results.h"
 
-#include "cli/machine_options.h"
 #include "support/error.h"
 #include "sweep/batch/shard.h"
 #include "sweep/output/csv.h"
@@ -62,7 +61,7 @@ void SweepResults::write(sweep::Results results, const sweep::Criteria& criteria
 void SweepResults::write_shard(const sweep::Results& results, sweep::Shard shard,
                                const std::string& identity) {
   std::ranges::for_each(sweep::warnings(results), note);
-  sweep::write_shard(results, shard, identity, models(), *csv_);
+  sweep::write_shard(results, shard, identity, *csv_);
   outputs_->commit("shard " + shard.text() + " of " + sweep::tally(results.study, results.outcomes) +
                    "\nJoin the shards with `gfsim sweep merge`.\n");
 }

@@ -86,13 +86,6 @@ std::string place_text(const analysis::TokenName& name, bool several_blocks) {
       name.source.empty() ? fmt::format("trace line {}", name.trace_line) : printable(name.source));
 }
 
-std::string change_text(Time before, Time after) {
-  if (before == after || before == 0) return before == after ? "0%" : "n/a";
-  const double percent =
-      100 * (static_cast<double>(after) - static_cast<double>(before)) / static_cast<double>(before);
-  return fmt::format("{:+.{}f}%", percent, std::abs(percent) < 0.1 ? 3 : 1);
-}
-
 std::string explanation_text(const analysis::Explanation& explanation, const analysis::RecordedRun& run,
                              std::string_view heading) {
   using namespace explanation_lines;

@@ -3,6 +3,7 @@
 
 #include <nlohmann/json_fwd.hpp>
 
+#include "analysis/change_text.h"
 #include "analysis/explain.h"
 
 namespace gfsim {
@@ -17,7 +18,5 @@ nlohmann::ordered_json explanation_object(const analysis::Explanation& explanati
 // "block 2, sequence 13, trace line 14"
 std::string place_text(const analysis::TokenName& name, bool several_blocks);
 nlohmann::ordered_json token_object(const analysis::TokenName& name);
-// "+0.6%"
-std::string change_text(Time before, Time after);
 
 }  // namespace gfsim

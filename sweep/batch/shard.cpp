@@ -93,14 +93,13 @@ void refuse_missing_shards(const std::map<std::uint64_t, std::string>& seen, std
 
 }  // namespace
 
-void write_shard(const Results& results, Shard shard, const std::string& identity,
-                 std::span<const ModelPtr> models, TextSink& out) {
+void write_shard(const Results& results, Shard shard, const std::string& identity, TextSink& out) {
   const auto write = [&](Cells cells, std::string_view last) {
     cells.emplace_back(last);
     write_cells(cells, out);
   };
   write(header_cells(results.study), shard_column);
-  std::string description = describe_shard(results, shard, identity, models);
+  std::string description = describe_shard(results, shard, identity);
   for (const std::size_t row : shard.rows(results.study)) {
     write(row_cells(results.study, results.outcomes, row), description);
     description.clear();

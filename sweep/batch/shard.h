@@ -1,4 +1,4 @@
-// A sweep's results in parts, each a CSV file. `models` are those that both the shards and the merge know.
+// A sweep's results in parts, each a CSV file.
 #pragma once
 
 #include "support/output.h"
@@ -7,8 +7,7 @@
 namespace gfsim::sweep {
 
 // The shard's rows, with a last column whose first cell describes the sweep, so a merge needs nothing else.
-void write_shard(const Results& results, Shard shard, const std::string& identity,
-                 std::span<const ModelPtr> models, TextSink& out);
+void write_shard(const Results& results, Shard shard, const std::string& identity, TextSink& out);
 
 // Adds a file's rows to `results`. Any other file than that whole shard of that sweep is an Error.
 void read_shard(const std::string& path, Shard shard, const std::string& identity, Results& results);

@@ -6,7 +6,6 @@
 #include "sim/model.h"
 #include "support/error.h"
 #include "support/parse.h"
-#include "support/text.h"
 
 namespace gfsim::sweep {
 namespace {
@@ -62,18 +61,19 @@ ModelPtr model_of_keys(const std::string& name, const json& keys) {
 
 ModelPtr described_model(const json& described, std::span<const ModelPtr> models) {
   const std::string name = described.at("model");
-  if (described.contains("keys")) return model_of_keys(name, described["keys"]);
-  const auto model = std::ranges::find(models, name, &Model::name);
-  if (model == models.end())
-    throw Error(fmt::format("this program has no model '{}'; merge with the one that ran the shards",
-                            printable(name)));
-  return *model;
+  const json keys = described.value("keys", json::array());
+  for (const ModelPtr& model : models) {
+    const auto has = [config = Config(model)](const json& key) {
+      return config.find(key.at(0).get<std::string>()) != nullptr;
+    };
+    if (model->name == name && std::ranges::all_of(keys, has)) return model;
+  }
+  return model_of_keys(name, keys);
 }
 
 }  // namespace
 
-std::string describe_shard(const Results& results, Shard shard, const std::string& identity,
-                           std::span<const ModelPtr> models) {
+std::string describe_shard(const Results& results, Shard shard, const std::string& identity) {
   const Study& study = results.study;
   json described{{"shard", shard.text()},
                  {"identity", identity},
@@ -84,8 +84,7 @@ std::string describe_shard(const Results& results, Shard shard, const std::strin
                  {"set", given_assignments(study.base)},
                  {"vary", json::array()},
                  {"caveats", json::array()}};
-  if (std::ranges::count(models, study.base.shared_model()) == 0)
-    described["keys"] = keys_as_json(study.base);
+  described["keys"] = keys_as_json(study.base);
   for (const Axis& axis : study.space.axes()) described["vary"].push_back(axis.text());
   for (const auto& [about, caveat] : results.caveats)
     described["caveats"].push_back(json::array({about.first, caveat.name, caveat.count, caveat.text}));

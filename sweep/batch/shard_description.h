@@ -5,9 +5,8 @@
 
 namespace gfsim::sweep {
 
-// A model that is not among `models`, such as a graph file's, is described by its keys.
-std::string describe_shard(const Results& results, Shard shard, const std::string& identity,
-                           std::span<const ModelPtr> models);
+// With the model's keys, for a merge that lacks the model, as it does that of a graph file.
+std::string describe_shard(const Results& results, Shard shard, const std::string& identity);
 
 struct ShardDescription {
   // Also takes what release 0.1.0 wrote, whose model is the first.

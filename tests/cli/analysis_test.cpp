@@ -102,6 +102,68 @@ TEST_CASE("diff takes traces, configs or summaries, by option or by position") {
   expect_refusal(scratch, "gfsim diff a.json b.json --summary-out b.json", "b.json");
 }
 
+TEST_CASE("a gate takes the config of its baseline, and fails on a difference that nobody asked for") {
+  const Scratch scratch;
+  REQUIRE(scratch
+              .shell(R"(set -e
+    gfsim trace gen gemm -o old.pto
+    sed s/float16/float32/g old.pto > new.pto
+    slow="--set tma_cost.load_overhead_cycles=3000"
+    gfsim run --trace old.pto $slow --summary-out base.json
+    gfsim run --trace new.pto --summary-out new.json
+    gfsim graph -o core.json
+    gfsim run --graph core.json --trace old.pto $slow --summary-out graph.json)")
+              .status == 0);
+  const auto [arguments, status, says] = GENERATE(table<std::string, int, std::string>(
+      {{"base.json old.pto", 0, "no change"},
+       {"base.json new.pto", 1, "REGRESSION"},
+       {"base.json new.pto --set-after tma_cost.load_overhead_cycles=0", 0, "within the limit"},
+       {"base.json new.pto davinci1.toml", 1, "tma_cost.load_overhead_cycles 3000 -> 0 (--allow"},
+       {"base.json new.json", 1, "NOT COMPARABLE"},
+       {"base.json new.json --allow tma_cost", 0, "within the limit"},
+       {"graph.json old.pto core.json", 0, "no change"},
+       {"graph.json graph.json", 0, "no change"},
+       {"graph.json old.pto", 2, "name it with --graph"}}));
+  const Outcome outcome = scratch.shell("gfsim diff --max-regression 2% " + arguments);
+  CAPTURE(arguments);
+  CHECK(outcome.status == status);
+  CHECK_THAT(outcome.out + outcome.err, has(says));
+}
+
+TEST_CASE("a summary of release 0.1.0 gives its config, and sized-v1 opens as sized-v2") {
+  const Scratch scratch;
+  const std::string stored = (source_dir() / "tests/project/stored/0.1.0/summary.json").string();
+  CHECK_THAT(scratch.shell("gfsim diff --max-regression 0% --trace softmax.pto --summary " + stored).out,
+             has("452 -> 452") && has("within"));
+  const Outcome sized = scratch.shell("sed s/davincioo-v1/sized-v1/ " + stored +
+                                      " > old.json; gfsim diff old.json softmax.pto");
+  CHECK(sized.status == 0);
+  CHECK_THAT(sized.out, has("452 -> 1211"));
+  CHECK_THAT(sized.err, has("is now \"sized-v2\""));
+}
+
+TEST_CASE("diff compares runs of a graph on tokens, and their summaries") {
+  const Scratch scratch;
+  const Outcome outcome =
+      scratch.shell("set -e; cp " + (source_dir() / "tests/project/stored/0.1.0/graph.json").string() + R"( .
+    for n in 10 20; do gfsim run --graph graph.json --random $n --summary-out $n.json > /dev/null; done
+    gfsim diff 10.json 20.json
+    gfsim diff 10.json --graph graph.json --random 10 --max-regression 0%)");
+  CHECK(outcome.status == 0);
+  CHECK_THAT(outcome.out, has("slower by") && has("no change"));
+}
+
+TEST_CASE("a diff whose second run deadlocks replaces its older files") {
+  const Scratch scratch;
+  CHECK(scratch
+            .shell(
+                "echo old | tee diff.html > diff.json; gfsim diff softmax.pto --set-after rename.tile_tags=1 "
+                "--report-out diff.html --summary-out diff.json")
+            .status == 3);
+  CHECK_THAT(scratch.read("diff.html"), has("rename.tile_tags"));
+  CHECK_THAT(scratch.read("diff.json"), has("the second run deadlocks"));
+}
+
 TEST_CASE("diff --max-regression exits with 1 just past the limit") {
   const Scratch scratch;
   const auto summary = [](const std::string& cycles) {

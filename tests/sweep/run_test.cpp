@@ -45,7 +45,7 @@ struct SmallSweep {
 
   std::string shard_file(sweep::Shard shard) const {
     StringSink csv;
-    write_shard(run({.shard = shard}), shard, simulator.identity(), known_models, csv);
+    write_shard(run({.shard = shard}), shard, simulator.identity(), csv);
     return scratch.write(std::to_string(shard.number) + "of" + std::to_string(shard.count), csv.text);
   }
 

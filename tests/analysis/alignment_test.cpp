@@ -1,10 +1,12 @@
-#include "reports/alignment.h"
+#include "analysis/diff/alignment.h"
 
 #include <algorithm>
 
 #include "tests/reports/small_traces.h"
 
 namespace gfsim::test {
+
+using namespace analysis;
 namespace {
 
 using SymbolList = std::vector<std::uint64_t>;

@@ -1,11 +1,11 @@
-#include "reports/subsequence.h"
+#include "analysis/diff/subsequence.h"
 
 #include <algorithm>
 #include <unordered_set>
 
 #include "support/mix.h"
 
-namespace gfsim {
+namespace gfsim::analysis {
 namespace {
 
 using Symbols = std::span<const std::uint64_t>;
@@ -167,4 +167,4 @@ std::vector<Match> common_subsequence(Symbols before, Symbols after) {
   return matches;
 }
 
-}  // namespace gfsim
+}  // namespace gfsim::analysis

@@ -5,7 +5,7 @@
 
 #include "sim/types.h"
 
-namespace gfsim {
+namespace gfsim::analysis {
 
 class RegressionLimit {
  public:
@@ -20,4 +20,4 @@ class RegressionLimit {
   std::uint64_t amount_ = 0, per_ = 0;
 };
 
-}  // namespace gfsim
+}  // namespace gfsim::analysis

@@ -1,46 +1,17 @@
-#include "reports/blame.h"
-
-#include <fmt/ranges.h>
-
+// Reads what each change costs off the two critical paths.
 #include <algorithm>
-#include <set>
 #include <utility>
 
-#include "reports/alignment.h"
-#include "traces/names.h"
+#include "analysis/diff/alignment.h"
+#include "analysis/diff/changes.h"
+#include "traces/feed/packer.h"
 
-namespace gfsim {
+namespace gfsim::analysis {
 namespace {
 
 using ChangeKind = InstructionChange::Kind;
 
-constexpr std::uint32_t no_position = UINT32_MAX;
-
 std::int64_t as_signed(Time cycles) { return static_cast<std::int64_t>(cycles); }
-
-std::string tile_text(const pto::Tile& tile) {
-  return fmt::format("{}[{}]", spelling(tile.dtype), fmt::join(tile.shape, "x"));
-}
-
-std::string operand_changes(const pto::Operation& before, const pto::Operation& after) {
-  std::vector<std::string> parts;
-  const auto compare = [&](std::string_view role, auto was, auto now) {
-    for (std::size_t i = 0; i < std::max(was.size(), now.size()); ++i) {
-      const std::string from = i < was.size() ? tile_text(*was[i]) : "none",
-                        to = i < now.size() ? tile_text(*now[i]) : "none";
-      if (from != to) parts.push_back(fmt::format("{} {} {} -> {}", role, i, from, to));
-    }
-  };
-  compare("input", before.inputs, after.inputs);
-  compare("output", before.outputs, after.outputs);
-  return fmt::format("{}", fmt::join(parts, ", "));
-}
-
-const RecordedCore& core_of(const RecordedRun& run, std::uint32_t block) {
-  static const RecordedCore absent;
-  const auto found = std::ranges::lower_bound(run.cores, block, {}, &RecordedCore::block);
-  return found != run.cores.end() && found->block == block ? *found : absent;
-}
 
 Time cycles_between_executions(const CriticalPath& path) {
   Time cycles = 0;
@@ -55,51 +26,54 @@ struct CoreVersion {
     std::uint32_t follows = no_position;  // the instruction that executes just before it on the path
   };
 
-  CoreVersion(const RecordedRun& run, const CriticalPath& path, std::uint32_t block)
-      : core(core_of(run, block)), on_path(core.records.size()), partners(core.records.size(), no_position) {
-    if (block != path.block) return;
+  CoreVersion(const CriticalPath& path, const AlignedBlock& block, std::size_t side)
+      : core(*block.cores[side]),
+        partners(block.partners[side]),
+        on_path(partners.size()),
+        served(partners.size()) {
     std::uint32_t previous = no_position;
     for (const PathStep& step : path.steps) {
+      if (step.core != block.places[side] || step.position >= on_path.size()) continue;
       OnPath& share = on_path[step.position];
       (step.executing ? share.executing : share.otherwise) += step.end - step.begin;
       if (step.executing && step.position != previous) share.follows = std::exchange(previous, step.position);
     }
+    for (const Service& service : core.services) {
+      auto& [start, end] = served[service.position];
+      if (end == 0) start = service.start;
+      end = std::max(end, service.end);
+    }
   }
 
   std::int64_t start_after(std::uint32_t consumer, std::uint32_t producer) const {
-    return as_signed(core.executed[consumer][davinci::Stage::start] -
-                     core.executed[producer][davinci::Stage::complete]);
+    return as_signed(served[consumer].first - served[producer].second);
   }
 
   const RecordedCore& core;
+  const std::vector<std::uint32_t>& partners;  // positions in the other version
   std::vector<OnPath> on_path;
-  std::vector<std::uint32_t> partners;  // positions in the other version
+  std::vector<std::pair<Time, Time>> served;  // from its first start to its last end
 };
 
-class Blame {
+class Estimator {
  public:
-  Blame(const RecordedRun& before, const RecordedRun& after, Diff& diff)
+  Estimator(const RecordedRun& before, const RecordedRun& after, Diff& diff)
       : runs_{&before, &after},
         diff_(diff),
-        horizon_(std::min(before.result.config[davinci::Key::rob_entries],
-                          after.result.config[davinci::Key::rob_entries])) {
-    const Time was = cycles_between_executions(diff.path_before),
-               now = cycles_between_executions(diff.path_after);
+        horizon_(std::min(pto::FlowRequest(*before.result.graph).horizon,
+                          pto::FlowRequest(*after.result.graph).horizon)) {
+    const Time was = cycles_between_executions(before.path), now = cycles_between_executions(after.path);
     extra_overhead_ = {was - std::min(was, now), now - std::min(was, now)};
   }
 
-  void compare_block(std::uint32_t block) {
-    CoreVersion was(*runs_[0], diff_.path_before, block), now(*runs_[1], diff_.path_after, block);
-    for (const Match match : align(was.core.records, now.core.records)) {
-      was.partners[match.before] = match.after;
-      now.partners[match.after] = match.before;
-    }
-    for (std::uint32_t i = 0, j = 0; i < was.partners.size() || j < now.partners.size();) {
-      if (i < was.partners.size() && was.partners[i] == no_position)
-        add(unpaired(ChangeKind::removed, was, i++), was, now);
-      else if (now.partners[j] == no_position)
-        add(unpaired(ChangeKind::inserted, now, j++), was, now);
-      else if (const std::optional<InstructionChange> change = paired(was, i++, now, j++))
+  void compare(const AlignedBlock& block) {
+    const CoreVersion was(runs_[0]->path, block, 0), now(runs_[1]->path, block, 1);
+    for (const auto [i, j] : block.slots) {
+      if (j == no_position)
+        add(unpaired(ChangeKind::removed, was, i), was, now);
+      else if (i == no_position)
+        add(unpaired(ChangeKind::inserted, now, j), was, now);
+      else if (const std::optional<InstructionChange> change = paired(was, i, now, j))
         add(*change, was, now);
       else
         ++diff_.unchanged;
@@ -110,15 +84,6 @@ class Blame {
     diff_.other_cycles = diff_.added_cycles();
     for (const InstructionChange& change : diff_.changes) diff_.other_cycles -= change.path_cycles;
     if (diff_.config.empty() && diff_.other_cycles != 0) discount_slack();
-    for (const InstructionChange& change : diff_.changes) add_to_group(change);
-    for (auto& [key, group] : groups_)
-      (group.path_cycles != 0 ? diff_.critical : diff_.hidden).push_back(std::move(group));
-    const auto weight = [](const ChangeGroup& group) {
-      return std::tuple(-std::abs(group.path_cycles), -std::abs(group.hidden_cycles), group.first.block,
-                        group.first.position, group.kind);
-    };
-    std::ranges::sort(diff_.critical, {}, weight);
-    std::ranges::sort(diff_.hidden, {}, weight);
   }
 
  private:
@@ -134,7 +99,8 @@ class Blame {
         .kind = kind,
         .block = version.core.block,
         .path_cycles = sign * as_signed(share.executing + overhead),
-        .hidden_cycles = sign * as_signed(version.core.prices[position] - share.executing)};
+        .hidden_cycles = sign * as_signed(version.core.prices[position] - share.executing),
+        .price_change = sign * as_signed(version.core.prices[position])};
     (inserted ? change.after : change.before) = position;
     return change;
   }
@@ -153,7 +119,8 @@ class Blame {
                             : dearer != 0 ? ChangeKind::repriced
                                           : ChangeKind::rewired;
     return InstructionChange{
-        kind, now.core.block, i, j, on_path + gained.value_or(0) - lost.value_or(0), dearer - on_path};
+        kind,  now.core.block, i, j, on_path + gained.value_or(0) - lost.value_or(0), dearer - on_path,
+        dearer};
   }
 
   // Empty unless the instruction has producers in `own` that it lacks in `other`. If the path runs from one
@@ -173,7 +140,7 @@ class Blame {
       if (own.on_path[position].follows == producer)
         return std::max<std::int64_t>(own.start_after(position, producer) - other.start_after(partner, twin),
                                       0);
-      // Beyond the ROB's size, not all producers are known.
+      // Beyond the horizon, not all producers are known.
       if (partner - twin < horizon_) cost = 0;
     }
     return cost;
@@ -207,45 +174,20 @@ class Blame {
     }
   }
 
-  void add_to_group(const InstructionChange& change) {
-    const RecordedCore &was = core_of(*runs_[0], change.block), &now = core_of(*runs_[1], change.block);
-    const pto::Operation* before = change.before ? was.records[*change.before].operation : nullptr;
-    const pto::Operation* after = change.after ? now.records[*change.after].operation : nullptr;
-    const bool reshaped = change.kind == ChangeKind::changed;
-    ChangeGroup& group = groups_[{
-        change.kind, (after != nullptr ? after : before)->opcode, reshaped ? shape_signature(*before) : 0,
-        reshaped ? shape_signature(*after) : 0, std::clamp<std::int64_t>(change.path_cycles, -1, 1)}];
-    if (group.count++ == 0) {
-      group.kind = change.kind;
-      group.first =
-          change.after ? name_instruction(now, *change.after) : name_instruction(was, *change.before);
-      if (reshaped) group.detail = operand_changes(*before, *after);
-      if (change.kind == ChangeKind::repriced)
-        group.detail = fmt::format("price {} -> {}", was.prices[*change.before], now.prices[*change.after]);
-    }
-    group.path_cycles += change.path_cycles;
-    group.hidden_cycles += change.hidden_cycles;
-  }
-
   std::array<const RecordedRun*, 2> runs_;
   Diff& diff_;
   std::uint64_t horizon_;
   std::array<Time, 2> extra_overhead_{};
   std::vector<std::size_t> on_one_path_;  // among diff_.changes
-  std::map<std::tuple<ChangeKind, pto::Opcode, std::uint64_t, std::uint64_t, std::int64_t>, ChangeGroup>
-      groups_;
 };
 
 }  // namespace
 
-void blame_instructions(const RecordedRun& before, const RecordedRun& after, Diff& diff) {
-  std::set<std::uint32_t> blocks;
-  for (const RecordedRun* run : {&before, &after})
-    for (const RecordedCore& core : run->cores) blocks.insert(core.block);
-  Blame blame(before, after, diff);
-  for (const std::uint32_t block : blocks) blame.compare_block(block);
-  blame.finish();
-  diff.aligned = true;
+void estimate_changes(const RecordedRun& before, const RecordedRun& after,
+                      std::span<const AlignedBlock> blocks, Diff& diff) {
+  Estimator estimator(before, after, diff);
+  for (const AlignedBlock& block : blocks) estimator.compare(block);
+  estimator.finish();
 }
 
-}  // namespace gfsim
+}  // namespace gfsim::analysis

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-namespace gfsim {
+namespace gfsim::analysis {
 
 struct Match {
   std::uint32_t before = 0, after = 0;
@@ -17,4 +17,4 @@ struct Match {
 std::vector<Match> common_subsequence(std::span<const std::uint64_t> before,
                                       std::span<const std::uint64_t> after);
 
-}  // namespace gfsim
+}  // namespace gfsim::analysis

@@ -1,17 +1,24 @@
+#include "support/text.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
-#include "reports/diff_report.h"
-#include "support/text.h"
+#include "reports/diff/report.h"
+#include "reports/run/explanation.h"
 
 namespace gfsim {
 namespace {
 
+using analysis::ChangeGroup, analysis::ConfigChange, analysis::CountChange, analysis::Diff,
+    analysis::InstructionChange, analysis::signed_count;
+
+constexpr std::size_t shown_rows = 12;
+
 // A section of rows, each a signed number and a label. It is empty if there are none.
 template <class Item, class Row>
 std::string diff_section(std::string_view title, const std::vector<Item>& items, Row row,
-                         std::size_t most = 12) {
+                         std::size_t most = shown_rows) {
   if (items.empty()) return "";
   std::string text = fmt::format("\n{}:\n", title);
   for (const Item& item : std::span(items).first(std::min(items.size(), most))) {
@@ -35,12 +42,21 @@ std::string instruction_sections(const Diff& diff) {
                        place_text(group.first, several_blocks), group.detail.empty() ? "" : ": ",
                        group.detail);
   };
-  std::string text = diff_section(
-      "changes on the critical path, in cycles", diff.critical,
-      [&](const ChangeGroup& group) { return std::pair(signed_count(group.path_cycles), label(group)); });
-  if (!diff.critical.empty() && diff.other_cycles != 0)
+  std::string text = diff_section(diff.measured ? "changes on the critical path, in cycles, each simulated"
+                                                : "changes on the critical path, in cycles",
+                                  diff.critical, [&](const ChangeGroup& group) {
+                                    return std::pair(signed_count(group.path_cycles), label(group));
+                                  });
+  if (diff.critical.size() > shown_rows) {
+    std::int64_t rest = 0;
+    for (const ChangeGroup& group : std::span(diff.critical).subspan(shown_rows)) rest += group.path_cycles;
+    text += fmt::format("{:>14}  from those together\n", signed_count(rest));
+  }
+  if (diff.other_cycles != 0 && (!diff.critical.empty() || diff.config.empty())) {
+    if (diff.critical.empty()) text += "\nchanges on the critical path, in cycles:\n";
     text += fmt::format("{:>14}  the path running through other instructions and stalls\n",
                         signed_count(diff.other_cycles));
+  }
   return text + diff_section("hidden changes, off the critical path, in engine cycles", diff.hidden,
                              [&](const ChangeGroup& group) {
                                return std::pair(signed_count(group.hidden_cycles), label(group));
@@ -58,16 +74,6 @@ std::string instruction_counts(const Diff& diff) {
 
 }  // namespace
 
-std::string group_title(const ChangeGroup& group) {
-  return fmt::format("{} {} {}", with_commas(group.count),
-                     InstructionChange::kind_names[static_cast<std::size_t>(group.kind)],
-                     name_of(group.first.opcode));
-}
-
-std::string signed_count(std::int64_t count) {
-  return (count > 0 ? "+" : count < 0 ? "-" : "") + with_commas(std::abs(count));
-}
-
 std::string diff_text(const Diff& diff, std::string_view heading) {
   std::string text =
       fmt::format("{}\n\n{}records: {} -> {}\nsimulated_cycles: {} -> {}\n", diff.verdict, heading,
@@ -77,13 +83,13 @@ std::string diff_text(const Diff& diff, std::string_view heading) {
     const std::string alone =
         change.cycles_alone
             ? signed_count(static_cast<std::int64_t>(*change.cycles_alone - diff.before.cycles))
-        : diff.aligned ? "deadlock"
-                       : "";
+        : diff.simulated ? "no result"
+                         : "";
     return std::pair(alone, fmt::format("{} {} -> {}", change.key, change.before, change.after));
   };
   text +=
-      diff_section(diff.aligned ? "config changes, and the cycles that each adds alone" : "config changes",
-                   diff.config, config_row, davinci::key_count);
+      diff_section(diff.simulated ? "config changes, and the cycles that each adds alone" : "config changes",
+                   diff.config, config_row, diff.config.size());
   text += diff.aligned ? instruction_sections(diff) : diff_section("opcode counts", diff.opcodes, count_row);
   text += diff_section("critical path by cause", diff.causes, count_row);
   if (diff.before.causes.empty() || diff.after.causes.empty())

@@ -1,4 +1,4 @@
-#include "reports/regression_limit.h"
+#include "analysis/diff/regression_limit.h"
 
 #include <fmt/format.h>
 
@@ -8,7 +8,7 @@
 #include "support/error.h"
 #include "support/text.h"
 
-namespace gfsim {
+namespace gfsim::analysis {
 
 RegressionLimit::RegressionLimit(std::string_view text) {
   constexpr std::size_t max_digits = 16;
@@ -36,4 +36,4 @@ Time RegressionLimit::most_cycles(Time before) const {
   return static_cast<Time>(std::min<Area>(before + allowance, UINT64_MAX));
 }
 
-}  // namespace gfsim
+}  // namespace gfsim::analysis

@@ -1,4 +1,4 @@
-#include "reports/alignment.h"
+#include "analysis/diff/alignment.h"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +6,7 @@
 
 #include "support/mix.h"
 
-namespace gfsim {
+namespace gfsim::analysis {
 namespace {
 
 // Ever coarser views of an instruction.
@@ -161,6 +161,13 @@ std::uint64_t shape_signature(const pto::Operation& operation) {
   return hash;
 }
 
+bool same_addresses(const pto::Operation& a, const pto::Operation& b) {
+  const auto same = [](const pto::Tile* ours, const pto::Tile* theirs) {
+    return ours->address == theirs->address;
+  };
+  return std::ranges::equal(a.inputs, b.inputs, same) && std::ranges::equal(a.outputs, b.outputs, same);
+}
+
 std::vector<Match> align(std::span<const pto::Record> before, std::span<const pto::Record> after) {
   const auto same = [&](std::uint32_t i, std::uint32_t j) {
     const pto::Operation *ours = before[i].operation, *theirs = after[j].operation;
@@ -179,4 +186,4 @@ std::vector<Match> align(std::span<const pto::Record> before, std::span<const pt
   return matches;
 }
 
-}  // namespace gfsim
+}  // namespace gfsim::analysis
