@@ -166,7 +166,7 @@ void Chunk::pack(const Highlights& highlights) {
   Time previous_begin = 0;
   for (std::uint32_t position = first; position < last; ++position) {
     const Executed& token = core.executed[position];
-    const Passage stamps(token, stages);
+    const Passage stamps(token, run.result);
     unsigned skipped = 0;
     for (std::size_t stage = 0; stage < stages; ++stage)
       skipped |= unsigned{token.stamps[stage] == never} << stage;

@@ -14,7 +14,8 @@ namespace {
 using nlohmann::ordered_json;
 
 // For each label, the cycles that its tokens spent in each stage.
-ordered_json stage_times(std::span<const SelectedCore> cores, std::size_t stages) {
+ordered_json stage_times(std::span<const SelectedCore> cores, const RunResult& run) {
+  const std::size_t stages = run.outline->stages.size();
   constexpr std::size_t most_rows = 256;
   struct Totals {
     std::uint64_t count = 0;
@@ -31,7 +32,7 @@ ordered_json stage_times(std::span<const SelectedCore> cores, std::size_t stages
         totals->cycles.resize(stages - 1);
       }
       ++totals->count;
-      const Passage stamps(selected.core.executed[position], stages);
+      const Passage stamps(selected.core.executed[position], run);
       for (std::size_t stage = 1; stage < stages; ++stage)
         totals->cycles[stage - 1] += stamps[stage] - stamps[stage - 1];
     }
@@ -152,7 +153,7 @@ ordered_json run_data(const ReportedRun& reported, const Selection& selection, c
                          {"end", cycles.end},
                          {"machines", by_machine(cores).size()},
                          {"busy", busy_cycles(cores, run.outline().lanes.size(), cycles)},
-                         {"stageTimes", stage_times(cores, run.outline().stages.size())},
+                         {"stageTimes", stage_times(cores, run.result)},
                          {"traffic", reported.meters->traffic(*run.result.graph, cycles.end)},
                          {"levels", reported.meters->levels(run, cores, omissions)}};
     if (!shown["levels"].is_null()) shown["topology"] = topology_data(*run.result.graph);

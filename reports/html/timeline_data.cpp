@@ -88,12 +88,12 @@ class Overview {
   Packer shares_;
 };
 
-void add_chunks(const SelectedCore& selected, std::size_t stages, std::vector<Chunk>& chunks) {
+void add_chunks(const SelectedCore& selected, const RunResult& run, std::vector<Chunk>& chunks) {
   for (std::uint32_t first = selected.first; first < selected.last; first += chunk_tokens) {
     Chunk chunk{&selected, first, std::min(selected.last, first + chunk_tokens), never};
     for (std::uint32_t position = first; position < chunk.last; ++position) {
       if (selected.chosen[position])
-        chunk.arrival = std::min(chunk.arrival, Passage(selected.core.executed[position], stages).begin());
+        chunk.arrival = std::min(chunk.arrival, Passage(selected.core.executed[position], run).begin());
     }
     if (chunk.arrival != never) chunks.push_back(std::move(chunk));
   }
@@ -153,7 +153,7 @@ nlohmann::ordered_json timeline_data(std::span<const SelectedCore> cores, CycleR
   for (const MachineCores of_machine : machines) {
     timeline["machines"].push_back(of_machine[0].machine);
     overview.add_machine(of_machine, highlights);
-    for (const SelectedCore& selected : of_machine) add_chunks(selected, run.outline().stages.size(), chunks);
+    for (const SelectedCore& selected : of_machine) add_chunks(selected, run.result, chunks);
   }
   if (holds_path(machines[0], run)) overview.add_path(run.path, machines[0][0].machine);
   timeline["overview"] = overview.finish();

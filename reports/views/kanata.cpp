@@ -52,7 +52,7 @@ class KanataWriter {
   static_assert(pto::max_blocks <= 1U << 16 && max_graph_blocks <= 1U << 16);
 
   Passage passage(std::size_t core, std::uint32_t position) const {
-    return {cores_[core].core.executed[position], stages_.size()};
+    return {cores_[core].core.executed[position], run_.result};
   }
   std::string_view letter(std::size_t stage) const { return {&stages_[stage].letter, 1}; }
   std::uint64_t& id_of(std::uint32_t core, std::uint32_t position) {

@@ -108,8 +108,9 @@ class PerfettoWriter::MachineWriter {
     if (core.layout != nullptr) {
       args_.put(R"("@source":")", core.name, R"(","@token":)", work.position, ",",
                 token_members(*core.layout, token_words(core, work.position)));
-      return owner_.trace_.slice(slot.track, token_label(core, work.position), work.start, work.end,
-                                 args_.text());
+      if (work.end > cores_[index].cycles) args_.put(",\"unfinished\":true");
+      return owner_.trace_.slice(slot.track, token_label(core, work.position), work.start,
+                                 std::min(work.end, cores_[index].cycles), args_.text());
     }
     args_.put("\"sequence\":", token.sequence);
     if (cores_.size() > 1) args_.put(",\"block\":", core.block);

@@ -52,7 +52,6 @@ void require_block(const analysis::RecordedRun& run, const Selection& selection)
 
 std::vector<SelectedCore> select_cores(const analysis::RecordedRun& run, const Selection& selection) {
   const bool on_copies = runs_on_copies(run.result);
-  const std::size_t stages = run.outline().stages.size();
   std::vector<SelectedCore> all;
   for (std::uint32_t index = 0; index < run.cores.size(); ++index) {
     const analysis::RecordedCore& core = run.cores[index];
@@ -61,7 +60,7 @@ std::vector<SelectedCore> select_cores(const analysis::RecordedRun& run, const S
                           on_copies ? run.result.cores[index].cycles : run.result.cycles};
     selected.chosen.resize(core.executed.size());
     for (std::uint32_t position = 0; position < core.executed.size(); ++position) {
-      const Passage passage(core.executed[position], stages);
+      const Passage passage(core.executed[position], run.result);
       if (!passage.seen() || !selection.cycles.overlaps(passage.begin(), passage.end())) continue;
       selected.chosen[position] = true;
       if (selected.count++ == 0) selected.first = position;
@@ -88,11 +87,8 @@ std::uint64_t count_tokens(std::span<const SelectedCore> cores) {
 }
 
 Omissions omitted_tokens(const analysis::RecordedRun& run, const Selection& selection, std::uint64_t shown) {
-  std::uint64_t finished = 0, all = 0;
-  for (const analysis::RecordedCore& core : run.cores) {
-    finished += core.executed.size();
-    all += core.layout != nullptr ? core.tokens.size() / core.layout->words() : core.records.size();
-  }
+  std::uint64_t finished = 0;
+  for (const analysis::RecordedCore& core : run.cores) finished += core.executed.size();
   const std::string_view noun = token_noun(run.result);
   Omissions omissions;
   if (selection.narrows()) {
@@ -100,11 +96,9 @@ Omissions omitted_tokens(const analysis::RecordedRun& run, const Selection& sele
                                     with_commas(shown), counted(finished, noun),
                                     counted(run.result.cycles, "cycle")));
   }
-  if (finished < all && run.result.status != Status::finished) {
-    omissions.push_back(fmt::format("leaves out {} that {}", counted(all - finished, noun),
-                                    run.result.deadlocked() ? "the deadlock kept from finishing"
-                                                            : "had not finished when the run was stopped"));
-  }
+  if (finished < run.result.records && run.result.deadlocked())
+    omissions.push_back(fmt::format("leaves out {} that the deadlock kept from finishing",
+                                    counted(run.result.records - finished, noun)));
   return omissions;
 }
 

@@ -15,21 +15,26 @@ inline std::string span_meaning(const Outline& outline, std::size_t stage) {
 // A token's timestamps, made to rise. A stage that it did not pass lasts no time, so it has the next one's.
 class Passage {
  public:
-  Passage(const Executed& token, std::size_t stages) : stamps_(token.stamps), stages_(stages) {
+  Passage(const Executed& token, const RunResult& run)
+      : stamps_(token.stamps), stages_(run.outline->stages.size()) {
     Time latest = 0;
-    for (std::size_t stage = 0; stage < stages; ++stage) {
+    for (std::size_t stage = 0; stage < stages_; ++stage) {
       if (stamps_[stage] == never) continue;
       latest = stamps_[stage] = std::max(latest, stamps_[stage]);
       seen_ = true;
     }
-    for (std::size_t stage = stages; stage-- > 0;) latest = stamps_[stage] = std::min(latest, stamps_[stage]);
+    // If the run was cut short, a token that has not left is still where it was last seen.
+    stays_ = run.status != Status::finished && stamps_[stages_ - 1] == never;
+    if (stays_) latest = std::max(latest, run.cycles);
+    for (std::size_t stage = stages_; stage-- > 0;)
+      latest = stamps_[stage] = std::min(latest, stamps_[stage]);
   }
 
   bool seen() const { return seen_; }  // at any stage
   Time operator[](std::size_t stage) const { return stamps_[stage]; }
   // It is in the machine in the cycles [begin, end).
   Time begin() const { return stamps_[0]; }
-  Time end() const { return stamps_[stages_ - 1] + 1; }
+  Time end() const { return stamps_[stages_ - 1] + (stays_ ? 0 : 1); }
 
   // The last stage that it has reached in a cycle, which is no earlier than that of stage `earliest`.
   std::size_t stage_at(Time cycle, std::size_t earliest = 0) const {
@@ -40,7 +45,7 @@ class Passage {
  private:
   std::array<Time, max_named_stages> stamps_;
   std::size_t stages_;
-  bool seen_ = false;
+  bool seen_ = false, stays_ = false;
 };
 
 }  // namespace gfsim

@@ -113,7 +113,7 @@ std::string text_timeline(const analysis::RecordedRun& run, const Selection& sel
       if (selected.contains(at))
         rows.push_back({&selected.core,
                         at,
-                        {token, outline.stages.size()},
+                        {token, run.result},
                         token.lane == no_lane ? "-" : outline.lanes[token.lane].name});
     }
   }

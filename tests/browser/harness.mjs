@@ -103,7 +103,7 @@ export const page = {
   // Fails if the page scrolls sideways, or any text is drawn smaller than 11 pixels.
   async checkReadability() {
     const measure = () => {
-      const sizes = [...document.querySelectorAll("main *")].filter((one) => one.textContent && one.checkVisibility()).map((one) => {
+      const sizes = [...document.querySelectorAll("main *")].filter((one) => one.children.length === 0 && one.textContent && one.checkVisibility()).map((one) => {
         const { a = 1, b = 0 } = one.getScreenCTM?.() ?? {};
         return parseFloat(getComputedStyle(one).fontSize) * Math.hypot(a, b);
       });

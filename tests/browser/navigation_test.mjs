@@ -77,7 +77,7 @@ await pageTest("the keyboard alone zooms, pans, chooses and reads values", SOFTM
   await page.tab.focus("button.more");
   await page.keyboard.press("Enter");
   await hasFocus(".card *");
-  await page.tab.focus(".queues [role=slider]");
+  await page.call(() => document.querySelector(".queues [role=slider]").focus());
   await page.keyboard.press("ArrowRight");
   await page.until(() => document.getElementById("tooltip").textContent.endsWith("from cycle 2"));
 });

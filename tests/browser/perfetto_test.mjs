@@ -41,6 +41,6 @@ await test("the critical path covers the run", async () => {
 await test("a graph file on a trace has opcodes too, and one on tokens has their fields", async () => {
   let select = await load("gfsim graph --config davinci4.toml -o core.json; gfsim run --graph core.json --trace softmax.pto");
   assert.ok(select("name", "from slice").flat().includes("TROWMAX"));
-  select = await load("gfsim graph --example first_pipeline -o g.json; gfsim run --graph g.json --random 20");
+  select = await load("gfsim graph --example task_scheduler -o g.json; gfsim run --graph g.json --random 20");
   assert.deepEqual(select("count(distinct extract_arg(arg_set_id, 'args.@token'))", "from slice"), [[20]]);
 });

@@ -16,8 +16,8 @@ await pageTest("the first screen has the time, the bottleneck, the best change a
   await page.text(".note", "flat price");
   for (const selector of [".answers", ".note", "canvas"]) await page.inSight(selector);
 
-  const expected = { "Critical path": "TROWMAX\t139\t30.7%", Utilization: "56.5%", Queues: "mean 8.31", Topology: "dispatched.vec0", Config: "width" };
-  for (const [title, part] of Object.entries(expected)) assert.ok((await page.text(".card", `${title}\n`)).includes(part), title);
+  const expected = { "Critical path": "TROWMAX\t139\t30.7%", Utilization: "56.5%", Queues: "mean 8.31", Topology: "dispatched.vec0", Config: "frontend_width.width" };
+  for (const [title, part] of Object.entries(expected)) assert.ok((await page.text(".card", part)).startsWith(title), title);
   await page.text(".status", "Cycles 0 to 453: every instruction");
   assert.deepEqual(await colourAt("tma0", 100), [0xdd, 0x8a, 0x14], "on the critical path");
   assert.deepEqual(await colourAt("tma0", 200), isFirefox ? [0x12, 0x16, 0x1c] : [0xf3, 0xf5, 0xf8], "idle");
@@ -35,6 +35,18 @@ await pageTest("a share is rounded one way, the fullest queue is first, and the 
   const [dot, roof] = [await page.box(".roofline circle"), await page.box(".roofline svg > path:last-of-type")];
   assert.ok(dot.y + dot.height / 2 >= roof.y - 2, "the run lies under the roof");
   assert.match(await page.text(".card", "On-chip memory"), /Acc\t\S+ KiB\t128 KiB/i);
+});
+
+const METERED = "gfsim trace gen random-mixed --records 300 --blocks 3 | gfsim run --trace - --report-out report.html --timestamps-out t.csv";
+
+await pageTest("the chart of a core's ROB follows from its timestamps", METERED, async () => {
+  const rows = csvRows("t.csv").filter(({ block }) => block === "1");
+  const cycles = Number(rows.at(-1).retire) + 1;
+  const heldAt = (cycle) => rows.filter(({ alloc, retire }) => alloc <= cycle && cycle < retire).length;
+  const mean = rows.reduce((sum, { alloc, retire }) => sum + (retire - alloc), 0) / cycles;
+  const peak = Math.max(...rows.map(({ alloc }) => heldAt(Number(alloc))));
+  await page.tab.select(".queues select", "block 1");
+  await page.text(".queues .charts > div", `rob\n\nmean ${Number(mean.toFixed(2))}, peak ${peak} of 64`);
 });
 
 const PROGRAM = `func.func @twice() {

@@ -114,7 +114,7 @@ function paintChunk(run, chunk, painterOf, [begin, until], isSought) {
 function paintChosen(context, paints, rows, view, { token, producers, counterpart }) {
   const x = (cycle) => Math.max(-2000, Math.min(view.width + 2000, view.pixelOf(cycle)));
   const frames = (one) =>
-    one.services.flatMap(({ lane, begin, end }) => {
+    (one.services.length > 0 ? one.services : one.steps).flatMap(({ lane = "path", begin, end }) => {
       const row = rows.rowOf(one, lane);
       if (!row) return [];
       context.strokeRect(x(begin), row.top, Math.max(1, x(end) - x(begin)), ROW_HEIGHT - 3);
