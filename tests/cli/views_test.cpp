@@ -49,14 +49,16 @@ TEST_CASE("a view that cannot be written is an error") {
   CHECK_THAT(outcome.err, has("cannot write /dev/full"));
 }
 
-TEST_CASE("run --graph writes Perfetto, and refuses the views that need instructions") {
+TEST_CASE("a graph file gives the views that its config gives") {
   const Scratch scratch;
-  REQUIRE(scratch.shell("gfsim graph -o g.json").status == 0);
-  CHECK(scratch.shell("gfsim run --graph g.json --random 20 --perfetto-out p.json").status == 0);
-  CHECK_THAT(scratch.read("p.json"),
-             has(R"("name":"execute.engine[3]")") && has(R"("name":"execute.renamed")"));
-  CHECK_THAT(scratch.shell("gfsim run --graph g.json --timeline").err,
-             has("--timeline does not go with --graph"));
+  const std::string views =
+      " --trace softmax.pto --perfetto-out p.json --pipeview-out k.log --timeline | tail -n 20 > "
+      "timeline.txt";
+  REQUIRE(scratch.shell("mkdir a b && gfsim graph --config davinci4.toml -o g.json").status == 0);
+  REQUIRE(scratch.shell("cd a && gfsim explain --config davinci4.toml" + views).status == 0);
+  REQUIRE(scratch.shell("cd b && gfsim explain --graph ../g.json" + views).status == 0);
+  CHECK_THAT(scratch.read("b/timeline.txt"), has("TROWMAX"));
+  CHECK(scratch.shell("diff -rq a b").out == "");
 }
 
 }  // namespace gfsim::test
