@@ -16,7 +16,7 @@ await pageTest("the first screen has the time, the bottleneck, the best change a
   await page.text(".note", "flat price");
   for (const selector of [".answers", ".note", "canvas"]) await page.inSight(selector);
 
-  const expected = { "Critical path": "TROWMAX\t139\t30.7%", Utilization: "56.5%", Queues: "mean 8.31", Topology: "dispatched.vec0", Config: "frontend_width.width" };
+  const expected = { "Critical path": "TROWMAX\t139\t30.7%", Utilization: "tma\t1\t56.5%", Queues: "mean 8.31", Topology: "dispatched.vec0", Config: "frontend_width.width" };
   for (const [title, part] of Object.entries(expected)) assert.ok((await page.text(".card", part)).startsWith(title), title);
   await page.text(".status", "Cycles 0 to 453: every instruction");
   assert.deepEqual(await colourAt("tma0", 100), [0xdd, 0x8a, 0x14], "on the critical path");

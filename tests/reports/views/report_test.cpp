@@ -105,8 +105,8 @@ TEST_CASE("a timeline that is over its size keeps the earliest instructions, and
   const analysis::RecordedRun run = record_core(mixed_blocks(0, 9000, 1));
   Omissions omissions;
   const nlohmann::ordered_json timeline =
-      timeline_data(select_cores(run, {}), {0, run.result.cycles}, Highlights(run), 100'000, omissions);
-  CHECK(timeline.dump().size() < 100'000);
+      timeline_data(select_cores(run, {}), {0, run.result.cycles}, Highlights(run), 160'000, omissions);
+  CHECK(timeline.dump().size() < 160'000);
   REQUIRE(timeline.at("chunks").size() == 1);
   const Time first_left_out = run.cores[0].executed[timeline["chunks"][0].at("count")].stamps.front();
   CHECK(timeline.at("detailEnd") == first_left_out);
