@@ -1,12 +1,13 @@
+#include <algorithm>
+#include <utility>
+
 #include "backends/choice.h"
 #include "cli/compare_rtl.h"
-#include "cli/deadlock.h"
 #include "cli/huge_pages.h"
-#include "cli/model_options.h"
 #include "oracle/compare_report.h"
-#include "reports/streamed_run.h"
 #include "support/error.h"
 #include "support/output.h"
+#include "topologies/davinci/reference/differences.h"
 
 namespace gfsim::cli {
 namespace {
@@ -14,7 +15,7 @@ namespace {
 class CompareCommand final : public Command {
  public:
   Options options() override {
-    return config_.options() + trace_.options(false) +
+    return machine_.options() + input_.options() +
            Options{
                {"--reference", &reference_path_, "DUMP",
                 "The reference simulator's --dump-cycles text; the model then runs under frozen semantics"},
@@ -28,64 +29,65 @@ class CompareCommand final : public Command {
   }
 
   Exit run() override {
-    if (rtl_.chosen(*this)) return rtl_.run(*this, {config_, trace_, backend_, summary_path_, json_});
+    if (rtl_.chosen(*this)) return rtl_.run(*this, {machine_, input_, backend_, summary_path_, json_});
     if (!reference_path_.empty() && !expected_path_.empty())
       throw Error("give --reference or --expected, not both");
-    if (trace_.name == "-" && reference_path_ + expected_path_ == "-")
+    if ((input_.trace == "-" || input_.tokens.path == "-") && reference_path_ + expected_path_ == "-")
       throw Error("only one input can be standard input");
-    const davinci::Config config = load_config();
-    Outputs outputs(
-        {config_.path(), trace_.path(), trace_.launching.file(), reference_path_, expected_path_});
+    const Config config = load_machine();
+    input_.check(*this, *config.elaborate());
+    if (!input_.is_trace() && expected_path_.empty())
+      throw Error(
+          "a run on tokens can be compared with saved timestamps or with the RTL: give --expected or --rtl");
+    std::vector<std::string> inputs = input_.files(machine_.path());
+    inputs.push_back(reference_path_ + expected_path_);
+    Outputs outputs(inputs);
     OutputFile* summary = outputs.open(summary_path_);
-    const std::unique_ptr<pto::Reader> reader = trace_.open();
     std::optional<InputFile> other_side;
-    if (const std::string path = reference_path_ + expected_path_; !path.empty()) other_side.emplace(path);
+    if (!inputs.back().empty()) other_side.emplace(inputs.back());
 
     prefer_huge_pages();
-    RecordedRun run = record_stream(config, *reader, {backend_named(backend_)}, Keep::timestamps);
-    const pto::Trace& trace = *run.trace;
+    Timeline timeline;
+    Workload kept;
+    const RunResult result =
+        input_.run(*this, config, {.backend = backend_named(backend_), .listeners = {&timeline}}, &kept);
+    const oracle::Subject subject(result, kept.trace.get());
+    const oracle::Observations ours = oracle::observe(subject, std::exchange(timeline, {}), "model");
     std::optional<oracle::Observations> theirs;
-    if (other_side) theirs = read_observations(std::move(*other_side), trace);
-    for (const std::string& message : run.result.notes) note(message);
-    if (run.result.deadlocked() != nullptr) return report_deadlock(run.result);
-    const oracle::Observations ours = oracle::observe(take_timeline(run), "model");
+    if (other_side) {
+      theirs = reference_path_.empty() ? oracle::read_timestamps_csv(std::move(*other_side), subject, ours)
+                                       : oracle::read_dump(std::move(*other_side), subject);
+    }
+    const std::string warnings = remarks_on(result, json_);
+    if (result.deadlocked()) return report_stuck(result);
+    if (!theirs && !subject.has_values())
+      throw Error(
+          "this graph names no stage in which instructions execute, so it has no values to check: give "
+          "--expected or --rtl");
     const oracle::Comparison comparison =
-        theirs ? oracle::compare(trace, config, ours, *theirs) : oracle::check_values(trace, config, ours);
+        theirs ? oracle::compare(subject, ours, *theirs) : oracle::check_values(subject, ours);
 
     if (summary != nullptr) summary->write(oracle::comparison_json(comparison));
-    const std::string semantics =
-        davinci::spec_of(davinci::Key::semantics).text(config[davinci::Key::semantics]);
+    const std::string semantics = subject.semantics == pto::Semantics::frozen ? "frozen" : "standard";
     outputs.commit(json_ ? oracle::comparison_json(comparison)
-                         : trace_.heading() + config_.heading() + "semantics: " + semantics + "\n" +
-                               oracle::comparison_text(comparison));
+                         : input_.heading() + machine_.heading() +
+                               (result.of_trace ? "semantics: " + semantics + "\n" : "") +
+                               oracle::comparison_text(comparison) + warnings);
     return comparison.matches() ? Exit::fine : Exit::difference;
   }
 
  private:
-  davinci::Config load_config() const {
-    davinci::Config config = config_.load();
-    if (reference_path_.empty()) return config;
-    config.set(davinci::Key::semantics, static_cast<std::uint64_t>(pto::Semantics::frozen));
-    if (config.lanes(pto::EngineKind::scalar) > 1)
-      note("the reference misroutes instructions when scalar.count is above 1, so expect differences");
-    if (config.price_policy() != davinci::PricePolicy::davincioo_v1)
-      note("the reference has only the davincioo-v1 prices, so expect differences");
+  Config load_machine() const {
+    if (reference_path_.empty()) return machine_.load();
+    Config config = machine_.read();
+    apply(config, machine_.assignments);
+    std::ranges::for_each(davinci::make_like_reference(config), note);
+    std::ranges::for_each(config.notes(), note);
     return config;
   }
 
-  oracle::Observations read_observations(InputFile file, const pto::Trace& trace) const {
-    return reference_path_.empty() ? oracle::read_timestamps_csv(std::move(file))
-                                   : oracle::read_dump(std::move(file), trace);
-  }
-
-  static davinci::Timeline take_timeline(RecordedRun& run) {
-    davinci::Timeline timeline;
-    for (RecordedCore& core : run.cores) timeline.cores[core.block] = std::move(core.executed);
-    return timeline;
-  }
-
-  ConfigOptions config_;
-  TraceOption trace_;
+  MachineOptions machine_;
+  InputOptions input_;
   RtlCompare rtl_;
   std::string backend_, reference_path_, expected_path_, summary_path_;
   bool json_ = false;

@@ -1,7 +1,8 @@
 // The part of `gfsim compare` that holds the RTL against the model.
 #pragma once
 
-#include "cli/graph_options.h"
+#include "cli/input_options.h"
+#include "cli/machine_options.h"
 #include "cli/rtl_options.h"
 
 namespace gfsim::cli {
@@ -10,8 +11,8 @@ class RtlCompare {
  public:
   // The options of `gfsim compare` that serve its other comparisons too.
   struct Shared {
-    const ConfigOptions& config;
-    const TraceOption& trace;
+    const MachineOptions& machine;
+    const InputOptions& input;
     std::string model, summary_path;
     bool json;
   };
@@ -26,10 +27,11 @@ class RtlCompare {
 
   bool chosen_ = false;
   RtlOptions rtl_;
-  GraphOption graph_;
-  TokenOptions tokens_;
   std::string waves_path_ = "divergence.vcd";
   std::uint64_t wave_cycles_ = 100;
 };
+
+// Tells the user the run's notes. Its warnings are returned as lines of the report, unless that is JSON.
+std::string remarks_on(const RunResult& result, bool json);
 
 }  // namespace gfsim::cli

@@ -10,59 +10,69 @@
 namespace gfsim::oracle {
 namespace {
 
-using davinci::Stage;
 using Values = std::vector<std::uint64_t>;
-
-pto::Producers producers_in(const pto::Trace& trace, std::uint32_t block, const davinci::Config& config,
-                            pto::Semantics semantics) {
-  return {trace.blocks.at(block), semantics, static_cast<std::uint32_t>(config[davinci::Key::rob_entries])};
-}
 
 std::uint64_t count_differences(const auto& a, const auto& b) {
   return std::inner_product(a.begin(), a.end(), b.begin(), std::uint64_t{0}, std::plus(),
                             std::not_equal_to());
 }
 
-bool started_early(const pto::Producers& producers, const PlacedRows& rows, std::size_t position) {
-  return std::ranges::any_of(producers.of(position), [&](std::uint32_t producer) {
-    return started_before(rows[position], rows[producer]);
-  });
-}
+// One core's true data flow, and the values that it gives.
+struct ProgramOrder {
+  ProgramOrder(const Subject& subject, std::uint32_t block)
+      : block(block),
+        records(subject.trace->blocks.at(block)),
+        producers(records, pto::Semantics::standard, subject.horizon),
+        values(replay_values(subject, records, producers, PlacedRows(records.size()))) {}
+
+  std::uint32_t block;
+  std::span<const pto::Record> records;
+  pto::Producers producers;
+  Values values;
+};
 
 // The positions that both streams have, in the order in which `rows` takes them through a stage.
-std::vector<std::uint32_t> order_of(Stage stage, const PlacedRows& rows, const PlacedRows& others) {
+std::vector<std::uint32_t> order_of(std::size_t stage, const PlacedRows& rows, const PlacedRows& others) {
   std::vector<std::uint32_t> order;
   for (std::uint32_t i = 0; i < rows.size(); ++i)
     if (rows[i] != nullptr && others[i] != nullptr) order.push_back(i);
-  std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return rows[i]->instruction[stage]; });
+  std::ranges::stable_sort(order, {}, [&](std::uint32_t i) { return rows[i]->stamps[stage]; });
   return order;
 }
 
 struct Side {
-  Side(const pto::Trace& trace, const Observations& seen, const Placement* guide = nullptr)
-      : seen(seen), placement(place(trace, seen, guide)), totals{seen.name, seen.rows.size()} {
-    for (const Observation& row : seen.rows)
-      totals.cycles = std::max(totals.cycles, row.instruction[Stage::retire] + 1);
+  Side(const Subject& subject, const ExpectedIds& ids, const Observations& seen,
+       const Placement* guide = nullptr)
+      : subject(subject),
+        seen(seen),
+        placement(place(subject, ids, seen, guide)),
+        totals{seen.name, seen.rows.size(), seen.span(subject)} {}
+
+  bool started_early(const ProgramOrder& core, const PlacedRows& rows, std::size_t position) const {
+    return std::ranges::any_of(core.producers.of(position), [&](std::uint32_t producer) {
+      return started_before(subject, rows[position], rows[producer]);
+    });
   }
 
   // Adds the core's faults to the totals.
-  Values replay(std::span<const pto::Record> records, const pto::Producers& producers, const Values& right) {
-    const PlacedRows& rows = placement.cores.at(records.front().block);
+  Values replay(const ProgramOrder& core) {
+    const PlacedRows& rows = placement.cores.at(core.block);
     std::uint64_t early_starts = 0;
-    for (std::size_t i = 0; i < rows.size(); ++i) early_starts += started_early(producers, rows, i) ? 1 : 0;
-    if (early_starts == 0) return right;
-    Values values = replay_values(records, producers, rows);
+    for (std::size_t i = 0; i < rows.size(); ++i) early_starts += started_early(core, rows, i) ? 1 : 0;
+    if (early_starts == 0) return core.values;
+    Values values = replay_values(subject, core.records, core.producers, rows);
     totals.early_starts += early_starts;
-    totals.wrong_values += count_differences(values, right);
+    totals.wrong_values += count_differences(values, core.values);
     return values;
   }
 
   std::vector<std::uint64_t> opcode_counts() const {
     std::vector<std::uint64_t> counts(pto::opcodes.size());
-    for (const Observation& row : seen.rows) ++counts[static_cast<std::size_t>(row.instruction.opcode)];
+    for (const Observation& row : seen.rows) ++counts[static_cast<std::size_t>(row.opcode)];
     return counts;
   }
 
+  const Subject& subject;
   const Observations& seen;
   Placement placement;
   StreamTotals totals;
@@ -71,66 +81,69 @@ struct Side {
 // Keeps the earliest divergence: later ones are mostly its consequences.
 class FirstDivergence {
  public:
-  explicit FirstDivergence(const pto::Trace& trace) : trace_(trace) {}
+  explicit FirstDivergence(const Subject& subject) : subject_(subject) {}
 
-  void offer(Time cycle, const Observation& row, std::optional<std::uint32_t> position, Stage stage,
+  void offer(Time cycle, const Observation& row, std::optional<std::uint32_t> position, std::size_t stage,
              std::string_view field, std::array<ComparedValue, 2> values) {
     const auto rank = std::tuple(cycle, row.block, position.value_or(UINT32_MAX), stage);
     if (first_ && rank >= rank_) return;
     rank_ = rank;
     first_ = {cycle,
               row.block,
-              row.instruction.sequence,
+              row.sequence,
               std::nullopt,
-              std::string(davinci::stage_names[static_cast<std::size_t>(stage)]),
+              subject_.outline->stages[stage].name,
               std::string(field),
               std::move(values)};
-    if (!position) return;
-    const pto::Record& record = trace_.blocks.at(row.block)[*position];
+    if (!position || subject_.trace == nullptr) return;
+    const pto::Record& record = subject_.trace->blocks.at(row.block)[*position];
     first_->record = {*position, record.operation->opcode, record.line};
   }
 
-  std::optional<Divergence> with_producers(const davinci::Config& config, pto::Semantics semantics,
-                                           const std::vector<const Side*>& sides) {
+  std::optional<Divergence> with_producers(pto::Semantics semantics, const std::vector<const Side*>& sides) {
     if (!first_ || !first_->record) return first_;
-    const pto::Producers producers = producers_in(trace_, first_->block, config, semantics);
+    const std::vector<pto::Record>& records = subject_.trace->blocks.at(first_->block);
+    const pto::Producers producers(records, semantics, subject_.horizon);
     for (const std::uint32_t position : producers.of(first_->record->position)) {
-      const pto::Record& record = trace_.blocks.at(first_->block)[position];
-      ProducerTimes producer{position, record.sequence, record.operation->opcode};
-      for (std::size_t side = 0; side < sides.size(); ++side)
-        if (const Observation* row = sides[side]->placement.cores.at(first_->block)[position])
-          producer.complete[side] = row->instruction[Stage::complete];
+      ProducerTimes producer{position, records[position].sequence, records[position].operation->opcode};
+      for (std::size_t side = 0; side < sides.size(); ++side) {
+        const Observation* row = sides[side]->placement.cores.at(first_->block)[position];
+        const Time complete = row != nullptr ? row->stamps[subject_.complete_stage()] : never;
+        if (complete != never) producer.complete[side] = complete;
+      }
       first_->producers.push_back(producer);
     }
     return first_;
   }
 
  private:
-  const pto::Trace& trace_;
+  const Subject& subject_;
   std::optional<Divergence> first_;
-  std::tuple<Time, std::uint32_t, std::uint32_t, Stage> rank_;
+  std::tuple<Time, std::uint32_t, std::uint32_t, std::size_t> rank_;
 };
 
 class Comparator {
  public:
-  Comparator(const pto::Trace& trace, const davinci::Config& config, const Observations& ours,
-             const Observations& theirs)
-      : trace_(trace),
-        config_(config),
-        ours_(trace, ours),
-        theirs_(trace, theirs, &ours_.placement),
-        first_(trace) {}
+  Comparator(const Subject& subject, const Observations& ours, const Observations& theirs)
+      : subject_(subject),
+        ids_(expected_ids(subject, ours)),
+        ours_(subject, ids_, ours),
+        theirs_(subject, ids_, theirs, &ours_.placement),
+        first_(subject),
+        lane_stage_(subject.outline->stage_named("dispatch").value_or(subject.start_stage())) {}
 
   Comparison run() {
-    for (const auto& [block, records] : trace_.blocks) compare_core(block, records);
+    for (const auto& [block, ids] : ids_) compare_core(block);
     for (const Observation* row : ours_.placement.surplus) note_unpaired(row, nullptr, std::nullopt);
     for (const Observation* row : theirs_.placement.surplus) note_unpaired(nullptr, row, std::nullopt);
     compare_totals();
-    Comparison result{{ours_.totals, theirs_.totals}};
+    Comparison result{.sides = {ours_.totals, theirs_.totals},
+                      .of_trace = subject_.trace != nullptr,
+                      .has_values = subject_.has_values()};
     for (const Check& check : {totals_, instructions_, opcode_counts_, opcodes_, engines_, lanes_, stamps_,
                                completion_, retirement_, values_})
       if (check.compared > 0) result.checks.push_back(check);
-    result.first = first_.with_producers(config_, config_.semantics(), {&ours_, &theirs_});
+    result.first = first_.with_producers(subject_.semantics, {&ours_, &theirs_});
     return result;
   }
 
@@ -147,10 +160,11 @@ class Comparator {
   bool both(bool Observations::* has) const { return ours_.seen.*has && theirs_.seen.*has; }
 
   void compare_totals() {
-    for (StreamTotals* totals : {&ours_.totals, &theirs_.totals}) {
-      const Observations& seen = totals == &ours_.totals ? ours_.seen : theirs_.seen;
-      totals->records = seen.stated_records.value_or(totals->records);
-      totals->cycles = seen.stated_cycles.value_or(totals->cycles);
+    // A run may go on after its last stamp, which no row shows.
+    const Time closing = subject_.cycles - std::min(subject_.cycles, ours_.totals.cycles);
+    for (Side* side : {&ours_, &theirs_}) {
+      side->totals.records = side->seen.stated_records.value_or(side->totals.records);
+      side->totals.cycles = side->seen.stated_cycles.value_or(side->totals.cycles + closing);
     }
     differs(totals_, ours_.totals.records != theirs_.totals.records);
     differs(totals_, ours_.totals.cycles != theirs_.totals.cycles);
@@ -160,19 +174,22 @@ class Comparator {
       if (ours[i] + theirs[i] > 0) differs(opcode_counts_, ours[i] != theirs[i]);
   }
 
-  void compare_core(std::uint32_t block, std::span<const pto::Record> records) {
+  void compare_core(std::uint32_t block) {
     const PlacedRows &ours = ours_.placement.cores.at(block), &theirs = theirs_.placement.cores.at(block);
-    for (std::uint32_t i = 0; i < records.size(); ++i) {
+    for (std::uint32_t i = 0; i < ours.size(); ++i) {
       if (ours[i] != nullptr && theirs[i] != nullptr)
         compare_rows(*ours[i], *theirs[i], i);
       else
         note_unpaired(ours[i], theirs[i], i);
     }
-    tally(completion_, order_of(Stage::complete, ours, theirs), order_of(Stage::complete, theirs, ours));
-    tally(retirement_, order_of(Stage::retire, ours, theirs), order_of(Stage::retire, theirs, ours));
-    const pto::Producers producers = producers_in(trace_, block, config_, pto::Semantics::standard);
-    const Values right = values_in_program_order(records, producers);
-    tally(values_, ours_.replay(records, producers, right), theirs_.replay(records, producers, right));
+    const auto compare_order = [&](Check& check, std::size_t stage) {
+      tally(check, order_of(stage, ours, theirs), order_of(stage, theirs, ours));
+    };
+    if (subject_.outline->executing) compare_order(completion_, subject_.complete_stage());
+    compare_order(retirement_, subject_.last_stage());
+    if (!subject_.has_values()) return;
+    const ProgramOrder core(subject_, block);
+    tally(values_, ours_.replay(core), theirs_.replay(core));
   }
 
   void note_unpaired(const Observation* ours, const Observation* theirs,
@@ -180,36 +197,42 @@ class Comparator {
     differs(instructions_, true);
     const auto presence = [](const Observation* row) { return row != nullptr ? "present" : "absent"; };
     if (const Observation* row = ours != nullptr ? ours : theirs)
-      first_.offer(row->instruction[Stage::alloc], *row, position, Stage::alloc, "instruction",
-                   {presence(ours), presence(theirs)});
+      first_.offer(row->stamps[0], *row, position, 0, "instruction", {presence(ours), presence(theirs)});
   }
 
   void compare_rows(const Observation& ours, const Observation& theirs, std::uint32_t position) {
-    const davinci::Executed &a = ours.instruction, &b = theirs.instruction;
-    const auto offer = [&](Stage stage, std::string_view field, ComparedValue our, ComparedValue their) {
-      first_.offer(std::min(a[stage], b[stage]), ours, position, stage, field,
+    const auto offer = [&](std::size_t stage, std::string_view field, ComparedValue our,
+                           ComparedValue their) {
+      first_.offer(std::min(ours.stamps[stage], theirs.stamps[stage]), ours, position, stage, field,
                    {std::move(our), std::move(their)});
     };
+    const auto unless = [](std::uint64_t none, std::uint64_t number) {
+      return number == none ? ComparedValue("none") : number;
+    };
+    const auto kind = [&](const Observation& row) {
+      return row.kind == no_lane ? "none" : subject_.outline->kinds[row.kind];
+    };
     differs(instructions_, false);
-    if (both(&Observations::has_opcodes) && differs(opcodes_, a.opcode != b.opcode))
-      offer(Stage::alloc, "opcode", std::string(name_of(a.opcode)), std::string(name_of(b.opcode)));
-    if (both(&Observations::has_engines) && differs(engines_, ours.engine != theirs.engine))
-      offer(Stage::dispatch, "engine", std::string(name_of(ours.engine)),
-            std::string(name_of(theirs.engine)));
-    for (std::size_t stage = 0; stage < a.stamps.size(); ++stage)
-      if (differs(stamps_, a.stamps[stage] != b.stamps[stage]))
-        offer(static_cast<Stage>(stage), "cycle", a.stamps[stage], b.stamps[stage]);
-    if (both(&Observations::has_lanes) && differs(lanes_, a.lane != b.lane))
-      offer(Stage::dispatch, "lane", std::uint64_t{a.lane}, std::uint64_t{b.lane});
+    if (both(&Observations::has_opcodes) && differs(opcodes_, ours.opcode != theirs.opcode))
+      offer(0, "opcode", std::string(name_of(ours.opcode)), std::string(name_of(theirs.opcode)));
+    if (both(&Observations::has_engines) && differs(engines_, ours.kind != theirs.kind))
+      offer(lane_stage_, "engine", kind(ours), kind(theirs));
+    for (std::size_t stage = 0; stage < subject_.stages(); ++stage)
+      if (differs(stamps_, ours.stamps[stage] != theirs.stamps[stage]))
+        offer(stage, "cycle", unless(never, ours.stamps[stage]), unless(never, theirs.stamps[stage]));
+    if (both(&Observations::has_lanes) && differs(lanes_, ours.lane != theirs.lane))
+      offer(lane_stage_, "lane", unless(no_lane, ours.lane), unless(no_lane, theirs.lane));
   }
 
-  const pto::Trace& trace_;
-  const davinci::Config& config_;
+  const Subject& subject_;
+  ExpectedIds ids_;
   Side ours_, theirs_;
   FirstDivergence first_;
-  Check totals_{"totals"}, instructions_{"instructions"}, opcode_counts_{"opcode counts"},
-      opcodes_{"opcodes"}, engines_{"engines"}, lanes_{"lanes"}, stamps_{"timestamps"},
-      completion_{"completion order"}, retirement_{"retirement order"}, values_{"architectural values"};
+  std::size_t lane_stage_;  // in which a token's lane shows
+  Check totals_{"totals"}, instructions_{subject_.trace != nullptr ? "instructions" : "tokens"},
+      opcode_counts_{"opcode counts"}, opcodes_{"opcodes"}, engines_{"engines"}, lanes_{"lanes"},
+      stamps_{"timestamps"}, completion_{"completion order"}, retirement_{"retirement order"},
+      values_{"architectural values"};
 };
 
 }  // namespace
@@ -218,31 +241,31 @@ bool Comparison::matches() const {
   return std::ranges::all_of(checks, [](const Check& check) { return check.differences == 0; });
 }
 
-Comparison compare(const pto::Trace& trace, const davinci::Config& config, const Observations& ours,
-                   const Observations& theirs) {
-  return Comparator(trace, config, ours, theirs).run();
+Comparison compare(const Subject& subject, const Observations& ours, const Observations& theirs) {
+  return Comparator(subject, ours, theirs).run();
 }
 
-Comparison check_values(const pto::Trace& trace, const davinci::Config& config, const Observations& ours) {
-  Side side(trace, ours);
-  FirstDivergence first(trace);
+Comparison check_values(const Subject& subject, const Observations& ours) {
+  const ExpectedIds ids = expected_ids(subject, ours);
+  Side side(subject, ids, ours);
+  side.totals.cycles = std::max(side.totals.cycles, subject.cycles);
+  FirstDivergence first(subject);
   Check values{"architectural values"};
-  for (const auto& [block, records] : trace.blocks) {
-    const pto::Producers producers = producers_in(trace, block, config, pto::Semantics::standard);
-    const Values right = values_in_program_order(records, producers),
-                 seen = side.replay(records, producers, right);
-    const PlacedRows& rows = side.placement.cores.at(block);
-    for (std::uint32_t i = 0; i < records.size() && side.totals.early_starts > 0; ++i)
-      if (started_early(producers, rows, i))
-        first.offer(rows[i]->instruction[Stage::start], *rows[i], i, Stage::start, "value",
-                    {fmt::format("{:#018x}", seen[i]), fmt::format("{:#018x}", right[i])});
-    values.compared += records.size();
+  for (const auto& [block, rows] : side.placement.cores) {
+    const ProgramOrder core(subject, block);
+    const Values seen = side.replay(core);
+    const std::size_t start = subject.start_stage();
+    for (std::uint32_t i = 0; i < rows.size() && side.totals.early_starts > 0; ++i)
+      if (side.started_early(core, rows, i))
+        first.offer(rows[i]->stamps[start], *rows[i], i, start, "value",
+                    {fmt::format("{:#018x}", seen[i]), fmt::format("{:#018x}", core.values[i])});
+    values.compared += rows.size();
   }
   values.differences = side.totals.wrong_values;
-  return {{side.totals, {"program order", values.compared}},
-          true,
-          {values},
-          first.with_producers(config, pto::Semantics::standard, {&side})};
+  return {.sides = {side.totals, {"program order", values.compared}},
+          .values_only = true,
+          .checks = {values},
+          .first = first.with_producers(pto::Semantics::standard, {&side})};
 }
 
 }  // namespace gfsim::oracle

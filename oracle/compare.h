@@ -1,4 +1,4 @@
-// Holds two observation streams of one trace against each other, with no offsets or tolerance.
+// Holds two observation streams of one run against each other, with no offsets or tolerance.
 #pragma once
 
 #include <array>
@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "oracle/observations.h"
-#include "traces/trace.h"
 
 namespace gfsim::oracle {
 
@@ -57,13 +56,13 @@ struct Comparison {
   std::array<StreamTotals, 2> sides;
   bool values_only = false;  // the second side is then program order, which has no cycles
   std::vector<Check> checks;
-  std::optional<Divergence> first;  // the earliest; absent if at most the stated totals differ
+  bool of_trace = true, has_values = true;  // as the subject
+  std::optional<Divergence> first;          // the earliest; absent if at most the stated totals differ
 };
 
 // Wrong values that both streams share are counted, and are no difference.
-Comparison compare(const pto::Trace& trace, const davinci::Config& config, const Observations& ours,
-                   const Observations& theirs);
-// Holds one stream's architectural values against those of program order.
-Comparison check_values(const pto::Trace& trace, const davinci::Config& config, const Observations& ours);
+Comparison compare(const Subject& subject, const Observations& ours, const Observations& theirs);
+// Holds one stream's architectural values against those of program order. The subject must have values.
+Comparison check_values(const Subject& subject, const Observations& ours);
 
 }  // namespace gfsim::oracle

@@ -19,7 +19,8 @@ std::string divergence_text(const Comparison& comparison) {
       "\nfirst divergence: cycle {}, stage {}, block {}, sequence {} ({})\n", first.cycle, first.stage,
       first.block, first.sequence,
       first.record ? fmt::format("{}, trace line {}", name_of(first.record->opcode), first.record->line)
-                   : "not in the trace");
+      : comparison.of_trace ? "not in the trace"
+                            : "a token");
   text += fmt::format("  {}: {} {}, {} {}\n", first.field == "cycle" ? first.stage : first.field,
                       comparison.sides[0].name, value_text(first.values[0]), comparison.sides[1].name,
                       value_text(first.values[1]));
@@ -88,7 +89,7 @@ std::string comparison_text(const Comparison& comparison) {
     text += fmt::format("{}: {}{}\n", name, our,
                         same ? "" : fmt::format(" ({}: {})", comparison.sides[1].name, their));
   };
-  total("records", ours.records, theirs.records);
+  total(comparison.of_trace ? "records" : "tokens", ours.records, theirs.records);
   total("simulated_cycles", ours.cycles, theirs.cycles);
   for (const Check& check : comparison.checks)
     text += fmt::format("  {:<22}{}\n", check.name,
@@ -96,7 +97,7 @@ std::string comparison_text(const Comparison& comparison) {
                             ? fmt::format("all {} equal", check.compared)
                             : fmt::format("{} of {} differ", check.differences, check.compared));
   if (comparison.values_only || ours.early_starts != theirs.early_starts) text += early_starts_text(ours);
-  if (!comparison.values_only) text += early_starts_text(theirs);
+  if (!comparison.values_only && comparison.has_values) text += early_starts_text(theirs);
   return comparison.first ? text + divergence_text(comparison) : text;
 }
 

@@ -7,19 +7,11 @@
 namespace gfsim::oracle {
 namespace {
 
-using davinci::Stage;
-
-auto program_order(const Observation* row) {
-  const davinci::Executed& at = row->instruction;
-  return std::tuple(at.sequence, at[Stage::alloc], at[Stage::rename], at[Stage::dispatch], at[Stage::retire]);
-}
-
-// Continues program_order. A core completes or starts one instruction a cycle in each lane, so only rows
-// of different lanes can tie on every stage.
-auto likeness(const Observation* row, const Observations& columns) {
-  const davinci::Executed& at = row->instruction;
-  return std::tuple(program_order(row), at.stamps, columns.has_opcodes ? at.opcode : pto::Opcode{},
-                    columns.has_engines ? row->engine : pto::EngineKind{}, columns.has_lanes ? at.lane : 0);
+// The first and the last stage lead, since a core mostly passes them in program order.
+auto likeness(const Observation* row, const Subject& subject, const Observations& columns) {
+  return std::tuple(row->sequence, row->stamps[0], row->stamps[subject.last_stage()], row->stamps,
+                    columns.has_opcodes ? row->opcode : pto::Opcode{}, columns.has_engines ? row->kind : 0,
+                    columns.has_lanes ? row->lane : 0);
 }
 
 template <class T, class Key>
@@ -27,23 +19,26 @@ void sort_by(std::vector<T>& items, Key key) {
   if (!std::ranges::is_sorted(items, {}, key)) std::ranges::stable_sort(items, {}, key);
 }
 
-void place_core(const std::vector<pto::Record>& records, PlacedRows& rows, const Observations& seen,
-                const PlacedRows* guide, PlacedRows& placed, std::vector<const Observation*>& surplus) {
-  std::vector<std::uint32_t> positions(records.size());
+void place_core(const Subject& subject, const std::vector<std::uint64_t>& ids, PlacedRows& rows,
+                const Observations& seen, const PlacedRows* guide, PlacedRows& placed,
+                std::vector<const Observation*>& surplus) {
+  std::vector<std::uint32_t> positions(ids.size());
   std::iota(positions.begin(), positions.end(), 0);
-  if (guide != nullptr && std::ranges::count(*guide, nullptr) == 0) {
-    sort_by(positions, [&](std::uint32_t position) { return likeness((*guide)[position], seen); });
-    sort_by(rows, [&](const Observation* row) { return likeness(row, seen); });
-  } else {
-    sort_by(positions, [&](std::uint32_t position) { return records[position].sequence; });
-    sort_by(rows, program_order);
-  }
-  placed.resize(records.size());
+  const auto key = [&](const Observation* row) { return likeness(row, subject, seen); };
+  if (!seen.in_program_order && guide != nullptr && std::ranges::count(*guide, nullptr) == 0)
+    sort_by(positions, [&](std::uint32_t position) { return key((*guide)[position]); });
+  else
+    sort_by(positions, [&](std::uint32_t position) { return ids[position]; });
+  if (seen.in_program_order)
+    sort_by(rows, &Observation::sequence);
+  else
+    sort_by(rows, key);
+  placed.resize(ids.size());
   auto position = positions.begin();
   for (const Observation* row : rows) {
-    const std::uint64_t sequence = row->instruction.sequence;
-    while (position != positions.end() && records[*position].sequence < sequence) ++position;
-    if (position != positions.end() && records[*position].sequence == sequence)
+    const std::uint64_t sequence = row->sequence;
+    while (position != positions.end() && ids[*position] < sequence) ++position;
+    if (position != positions.end() && ids[*position] == sequence)
       placed[*position++] = row;
     else
       surplus.push_back(row);
@@ -52,17 +47,31 @@ void place_core(const std::vector<pto::Record>& records, PlacedRows& rows, const
 
 }  // namespace
 
-Placement place(const pto::Trace& trace, const Observations& seen, const Placement* guide) {
+ExpectedIds expected_ids(const Subject& subject, const Observations& ours) {
+  ExpectedIds ids;
+  if (subject.trace == nullptr) {
+    for (const Observation& row : ours.rows) ids[row.block].push_back(row.sequence);
+    return ids;
+  }
+  for (const auto& [block, records] : subject.trace->blocks) {
+    ids[block].resize(records.size());
+    std::ranges::transform(records, ids[block].begin(), &pto::Record::sequence);
+  }
+  return ids;
+}
+
+Placement place(const Subject& subject, const ExpectedIds& ids, const Observations& seen,
+                const Placement* guide) {
   Placement placement;
   std::map<std::uint32_t, PlacedRows> rows;
   PlacedRows* of_block = nullptr;
   for (const Observation& row : seen.rows) {
     if (of_block == nullptr || of_block->back()->block != row.block)
-      of_block = trace.blocks.contains(row.block) ? &rows[row.block] : &placement.surplus;
+      of_block = ids.contains(row.block) ? &rows[row.block] : &placement.surplus;
     of_block->push_back(&row);
   }
-  for (const auto& [block, records] : trace.blocks)
-    place_core(records, rows[block], seen, guide != nullptr ? &guide->cores.at(block) : nullptr,
+  for (const auto& [block, core_ids] : ids)
+    place_core(subject, core_ids, rows[block], seen, guide != nullptr ? &guide->cores.at(block) : nullptr,
                placement.cores[block], placement.surplus);
   return placement;
 }

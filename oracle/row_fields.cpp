@@ -23,11 +23,25 @@ std::size_t parse_choice(std::string_view text, std::string_view name,
 
 }  // namespace
 
-std::optional<RowField> find_row_field(std::string_view name) {
-  for (std::size_t i = 0; i < row_field_names.size(); ++i)
-    if (equal_ignoring_case(name, row_field_names[i].dump) ||
-        equal_ignoring_case(name, row_field_names[i].csv))
-      return static_cast<RowField>(i);
+RowFields::RowFields(const Subject& subject)
+    : names_{{"block", "block_idx"},
+             {"opcode", "opcode"},
+             {"engine", "engine"},
+             {"lane", "engine_id"},
+             {"sequence", "sequence_id"}},
+      kinds_(subject.outline->kinds.begin(), subject.outline->kinds.end()) {
+  for (const Outline::Stage& stage : subject.outline->stages) {
+    const std::string in_dump = stage.name == "start"      ? "engine_pop"
+                                : stage.name == "complete" ? "engine_complete"
+                                                           : stage.name;
+    names_.push_back({stage.name, in_dump + "_cycle"});
+  }
+  for (const pto::OpcodeInfo& opcode : pto::opcodes) opcodes_.push_back(opcode.name);
+}
+
+std::optional<std::size_t> RowFields::find(std::string_view name) const {
+  for (std::size_t i = 0; i < names_.size(); ++i)
+    if (equal_ignoring_case(name, names_[i].dump) || equal_ignoring_case(name, names_[i].csv)) return i;
   return std::nullopt;
 }
 
@@ -45,37 +59,35 @@ std::uint64_t parse_count(std::string_view text, std::string_view name, const Li
   return value;
 }
 
-void set_row_field(Observation& row, RowField field, std::string_view name, std::string_view text,
-                   const LineReader& lines) {
-  static const std::vector<std::string_view> engines(pto::engine_names.begin(), pto::engine_names.end());
-  static const std::vector<std::string_view> opcodes = [] {
-    std::vector<std::string_view> names(pto::opcodes.size());
-    std::ranges::transform(pto::opcodes, names.begin(), &pto::OpcodeInfo::name);
-    return names;
-  }();
+void RowFields::set(Observation& row, std::size_t field, std::string_view name, std::string_view text,
+                    const LineReader& lines) const {
   switch (field) {
     case sequence_field:
-      row.instruction.sequence = parse_count(text, name, lines);
+      row.sequence = parse_count(text, name, lines);
       break;
     case block_field:
       row.block = static_cast<std::uint32_t>(parse_count(text, name, lines, UINT32_MAX));
       break;
     case opcode_field:
-      row.instruction.opcode = static_cast<pto::Opcode>(parse_choice(text, name, opcodes, lines));
+      row.opcode = static_cast<pto::Opcode>(parse_choice(text, name, opcodes_, lines));
       break;
     case engine_field:
-      row.engine = static_cast<pto::EngineKind>(parse_choice(text, name, engines, lines));
+      row.kind = static_cast<std::uint16_t>(parse_choice(text, name, kinds_, lines));
       break;
     case lane_field:
-      row.instruction.lane = static_cast<std::uint16_t>(parse_count(text, name, lines, UINT16_MAX));
+      row.lane = static_cast<std::uint16_t>(parse_count(text, name, lines, no_lane - 1));
       break;
     default:
-      row.instruction.stamps[field] = parse_count(text, name, lines, INT64_MAX);
+      row.stamps[field - first_stage_field] = parse_count(text, name, lines, INT64_MAX);
   }
 }
 
-void refuse_cut_row(const Observation& row, const LineReader& lines) {
-  if (lines.lacks_line_end() && !std::ranges::is_sorted(row.instruction.stamps))
+void RowFields::refuse_cut_row(const Observation& row, const LineReader& lines) const {
+  if (!lines.lacks_line_end()) return;
+  std::vector<Time> passed;
+  std::ranges::remove_copy(std::span(row.stamps).first(names_.size() - first_stage_field),
+                           std::back_inserter(passed), never);
+  if (!std::ranges::is_sorted(passed))
     lines.fail("the file ends within this line, whose stages are out of order: it is cut short");
 }
 

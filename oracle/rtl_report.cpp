@@ -91,7 +91,7 @@ std::string rtl_check_json(const RtlCheck& check, const std::string& waves_path)
           : ordered_json{{"format_version", 1}, {"match", check.matches()}, {"first_divergence", nullptr}};
   if (check.divergence) json["first_divergence"] = lockstep_divergence_json(check, *check.divergence);
   json["lockstep"] = {{"queues", check.queues}, {"transfers", check.transfers}, {"cycles", check.cycles}};
-  json["deadlocked"] = check.deadlock || (check.run && check.run->deadlocked() != nullptr);
+  json["deadlocked"] = check.run && check.run->deadlocked();
   json["backend"] = check.build.name;
   json["build_key"] = check.build.build_key;
   json["cache"] = check.build.cache;

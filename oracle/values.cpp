@@ -16,24 +16,21 @@ std::uint64_t own_value(const pto::Operation& operation) {
 
 }  // namespace
 
-bool started_before(const Observation* consumer, const Observation* producer) {
-  return consumer != nullptr && producer != nullptr &&
-         consumer->instruction[davinci::Stage::start] < producer->instruction[davinci::Stage::complete];
+bool started_before(const Subject& subject, const Observation* consumer, const Observation* producer) {
+  if (consumer == nullptr || producer == nullptr) return false;
+  const Time complete = producer->stamps[subject.complete_stage()];
+  return complete != never && consumer->stamps[subject.start_stage()] < complete;
 }
 
-std::vector<std::uint64_t> values_in_program_order(std::span<const pto::Record> records,
-                                                   const pto::Producers& producers) {
-  return replay_values(records, producers, PlacedRows(records.size()));
-}
-
-std::vector<std::uint64_t> replay_values(std::span<const pto::Record> records,
+std::vector<std::uint64_t> replay_values(const Subject& subject, std::span<const pto::Record> records,
                                          const pto::Producers& producers, const PlacedRows& rows) {
   constexpr std::uint64_t unwritten = 0;
   std::vector<std::uint64_t> values(records.size());
   for (std::size_t i = 0; i < records.size(); ++i) {
     values[i] = own_value(*records[i].operation);
     for (const std::uint32_t producer : producers.of(i))
-      values[i] = mix(values[i] ^ (started_before(rows[i], rows[producer]) ? unwritten : values[producer]));
+      values[i] =
+          mix(values[i] ^ (started_before(subject, rows[i], rows[producer]) ? unwritten : values[producer]));
   }
   return values;
 }

@@ -10,12 +10,11 @@
 namespace gfsim::oracle {
 
 // Whether the consumer started before the producer had completed. Null rows are never early.
-bool started_before(const Observation* consumer, const Observation* producer);
+bool started_before(const Subject& subject, const Observation* consumer, const Observation* producer);
 
-std::vector<std::uint64_t> values_in_program_order(std::span<const pto::Record> records,
-                                                   const pto::Producers& producers);
-// The values when a result can be read only from the cycle of its completion.
-std::vector<std::uint64_t> replay_values(std::span<const pto::Record> records,
+// The values when a result can be read only from the cycle of its completion. With null rows they are those
+// of program order.
+std::vector<std::uint64_t> replay_values(const Subject& subject, std::span<const pto::Record> records,
                                          const pto::Producers& producers, const PlacedRows& rows);
 
 }  // namespace gfsim::oracle

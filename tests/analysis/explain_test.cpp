@@ -33,7 +33,7 @@ RecordedRun hard_random_run(std::uint64_t seed) {
       trace_of(pto::generate_trace({.kernel = kernels[seed % 3], .records = 150, .blocks = 2, .seed = seed}));
   const auto held = std::make_shared<pto::Annotations>(pto::Annotations{.issue_time = seed * 20});
   trace->storage.push_back(held);
-  Config config = Config::parse(random_config(seed).to_toml(), "random", {&davinci::model(), 1});
+  Config config = random_config(seed);
   config.set("model.semantics", seed / 3 % 2);
   std::uint64_t keys = 0;
   for (auto& [block, records] : trace->blocks) {

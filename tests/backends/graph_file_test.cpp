@@ -6,7 +6,7 @@
 #include "backends/graph/run.h"
 #include "sim/graph_json.h"
 #include "tests/backends/small_graphs.h"
-#include "topologies/davinci/legacy.h"
+#include "tests/topologies/random_config.h"
 #include "topologies/examples/examples.h"
 
 namespace gfsim::test {
@@ -26,7 +26,7 @@ std::string scaler_with(const std::string& pointer, const json& value) {
 }
 
 std::vector<FrozenGraph> graphs_of_every_sort() {
-  std::vector<FrozenGraph> graphs{davinci::elaborate(davinci::Config())};
+  std::vector<FrozenGraph> graphs{default_davinci().elaborate()};
   for (const std::string& name : examples::names()) graphs.push_back(examples::elaborate(name));
   return graphs;
 }
@@ -117,9 +117,9 @@ TEST_CASE("no text of a graph file reaches generated code unless it is made of i
 }
 
 TEST_CASE("a graph with any one number changed is refused or runs", "[slow]") {
-  const auto small = davinci::Config().with("rob.entries=3").with("rename.tile_tags=9");
+  const auto small = default_davinci().with("rob.entries=3").with("rename.tile_tags=9");
   std::size_t ran = 0, refused = 0;
-  for (const FrozenGraph& original : {davinci::elaborate(small), examples::elaborate("clock_bridge")}) {
+  for (const FrozenGraph& original : {small.elaborate(), examples::elaborate("clock_bridge")}) {
     const std::string text = to_json(*original);
     for (std::size_t at = 0; (at = text.find("\":", at + 1)) != text.npos;) {
       const std::size_t digits = text.find_first_not_of("0123456789", at + 2) - (at + 2);
@@ -156,7 +156,7 @@ TEST_CASE("constants of a graph can change, and nothing else") {
 }
 
 TEST_CASE("DOT has a node for each block, an edge for each queue and a box for each scope") {
-  const FrozenGraph graph = davinci::elaborate(davinci::Config());
+  const FrozenGraph graph = default_davinci().elaborate();
   const std::string dot = to_dot(*graph);
   const auto is_edge = [](const std::string& line) { return line.find("->") != line.npos; };
   CHECK(std::ranges::count_if(split(dot, '\n'), is_edge) == std::ssize(graph->queues));

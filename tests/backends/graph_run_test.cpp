@@ -3,7 +3,7 @@
 #include "backends/graph/run.h"
 #include "tests/backends/small_graphs.h"
 #include "tests/harness/bench.h"
-#include "topologies/davinci/legacy.h"
+#include "tests/topologies/random_config.h"
 #include "topologies/examples/examples.h"
 
 namespace gfsim::test {
@@ -108,9 +108,9 @@ TEST_CASE("by default, generated tokens are ones that the blocks can take") {
   const auto stored =
       memory(system, source<Parcel>(system), {.words = 3, .address = &Parcel::id, .data = &Parcel::id});
   for (const auto& lane : route(system, stored, {.by = &Parcel::id, .outputs = 3})) sink(system, lane);
-  const auto few_tags = davinci::Config().with("rename.tile_tags=20");
+  const auto few_tags = default_davinci().with("rename.tile_tags=20");
   for (const FrozenGraph& graph :
-       {system.freeze(), davinci::elaborate(few_tags), examples::elaborate("banked_memory")}) {
+       {system.freeze(), few_tags.elaborate(), examples::elaborate("banked_memory")}) {
     CAPTURE(graph->name);
     const GraphResult result = run_graph(prebuilt(graph), *generate_tokens(graph, {.count = 300}));
     CHECK(result.status == Status::finished);

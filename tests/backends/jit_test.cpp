@@ -6,7 +6,7 @@
 #include "tests/backends/small_graphs.h"
 #include "tests/harness/bench.h"
 #include "tests/topologies/runs.h"
-#include "topologies/davinci/legacy.h"
+#include "topologies/davinci/topology.h"
 
 namespace gfsim::test {
 namespace {
@@ -17,7 +17,7 @@ Words scaled_by(const Backend& backend, const Words& values) {
   return bench.values("pipeline.out", "value");
 }
 
-void check_same_as_prebuilt(const davinci::Config& config, const std::string& trace,
+void check_same_as_prebuilt(const Config& config, const std::string& trace,
                             const std::string& backend = "specialized") {
   const TimedRun plain = timed_run(config, trace), fast = timed_run(config, trace, backend_named(backend));
   CHECK(fast.result.backend.name == backend);
@@ -48,14 +48,14 @@ TEST_CASE("a build serves any constants, and no other structure, payload or expr
 TEST_CASE("the shipped configs are specialized, at any price, with no compiler or cache") {
   const OwnCache cache;
   const ScopedVariable compiler("CXX", "no-such-compiler");
-  for (const auto& file : std::filesystem::directory_iterator(source_dir() / "configs")) {
-    if (file.path().extension() != ".toml") continue;
-    CAPTURE(file.path());
-    const auto config = davinci::Config::load(file.path()).with("tma_cost.bandwidth_bytes_per_cycle=96");
-    CHECK(default_backend(davinci::elaborate(config)).info.cache == "shipped");
-    CHECK(jit(davinci::build_typed_core, config).info.cache == "shipped");
+  for (const char* file : {"davinci1.toml", "davinci4.toml"}) {
+    CAPTURE(file);
+    const auto config =
+        load_davinci(source_dir() / "configs" / file).with("tma_cost.bandwidth_bytes_per_cycle=96");
+    CHECK(default_backend(config.elaborate()).info.cache == "shipped");
+    CHECK(jit(davinci::build_core, config).info.cache == "shipped");
     check_same_as_prebuilt(config, random_trace(1, 300));
-    CHECK(default_backend(davinci::elaborate(config.with("rob.entries=63"))).info.name == "prebuilt");
+    CHECK(default_backend(config.with("rob.entries=63").elaborate()).info.name == "prebuilt");
   }
   CHECK_FALSE(std::filesystem::exists(cache.path("cache")));
 }
@@ -63,21 +63,21 @@ TEST_CASE("the shipped configs are specialized, at any price, with no compiler o
 TEST_CASE("the shipped families take DavinciOO at any usual size, and equal the form that runs any graph") {
   for (std::uint64_t seed = 0; seed < 24; ++seed) {
     CAPTURE(seed);
-    davinci::Config config =
-        random_config(seed).with(seed < 12 ? "model.semantics=standard" : "model.semantics=frozen");
-    config.set(davinci::Key::tile_tags, std::array{128, 1000, 32767}[seed % 3]);
+    Config config =
+        random_sizes(seed).with(seed < 12 ? "model.semantics=standard" : "model.semantics=frozen");
+    config.set("rename.tile_tags", std::array{128, 1000, 32767}[seed % 3]);
     if (seed % 4 == 0) config.set("vec.count=40").set("rob.entries=300");
-    CHECK(in_shipped_family(*davinci::elaborate(config)));
+    CHECK(in_shipped_family(*config.elaborate()));
     check_same_as_prebuilt(config, random_trace(seed / 3, 300), "prebuilt");
   }
 }
 
 TEST_CASE("the shipped families take no graph that differs from them in more than sizes") {
   for (const char* setting : {"vec.count=62", "rename.tile_tags=127", "rename.tile_tags=32768"}) {
-    CHECK_FALSE(in_shipped_family(*davinci::elaborate(davinci::Config().with(setting))));
+    CHECK_FALSE(in_shipped_family(*default_davinci().with(setting).elaborate()));
   }
   CHECK_FALSE(in_shipped_family(*scaler_graph()));
-  Graph slower = *davinci::elaborate({});
+  Graph slower = *default_davinci().elaborate();
   slower.queues[slower.find_queue("execute.dispatched.vec0")].shape.latency = 1;
   CHECK_FALSE(in_shipped_family(*freeze(slower)));
 }
@@ -146,8 +146,8 @@ TEST_CASE("specialized equals prebuilt on the real traces with w4, wide and tigh
     const std::string trace = read_text(real.trace, std::size_t{1} << 28);
     for (const char* semantics : {"model.semantics=standard", "model.semantics=frozen"}) {
       CAPTURE(real.name, real.config_name, semantics);
-      check_same_as_prebuilt(davinci::Config::load(real.config).with(semantics), trace);
-      check_same_as_prebuilt(davinci::Config::load(real.config).with(semantics), trace, "prebuilt");
+      check_same_as_prebuilt(load_davinci(real.config).with(semantics), trace);
+      check_same_as_prebuilt(load_davinci(real.config).with(semantics), trace, "prebuilt");
     }
     ++checked;
   }

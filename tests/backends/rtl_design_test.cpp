@@ -9,7 +9,7 @@
 #include "blocks/source/source.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/files.h"
-#include "topologies/davinci/legacy.h"
+#include "tests/topologies/random_config.h"
 
 namespace gfsim::test {
 namespace {
@@ -64,7 +64,7 @@ std::string text_of(const rtl::Design& design, const std::string& name) {
 }  // namespace
 
 TEST_CASE("every payload field lies at the same bits in C++ and in Verilog") {
-  for (const FrozenGraph& graph : {davinci::elaborate({}), awkward_graph()}) {
+  for (const FrozenGraph& graph : {default_davinci().elaborate(), awkward_graph()}) {
     const Scratch folder;
     const rtl::Design design = rtl::generate(*graph);
     rtl::emit(*graph, design, folder.path());
@@ -89,10 +89,10 @@ TEST_CASE("names that are keywords, or alike in Verilog, still give a clean top"
 }
 
 TEST_CASE("the top has the scopes as names, and no price") {
-  davinci::Config dearer;
+  Config dearer = default_davinci();
   dearer.set("tma_cost.load_overhead_cycles=777");
-  const rtl::Design design = rtl::generate(*davinci::elaborate({})),
-                    other = rtl::generate(*davinci::elaborate(dearer));
+  const rtl::Design design = rtl::generate(*default_davinci().elaborate()),
+                    other = rtl::generate(*dearer.elaborate());
   CHECK_THAT(text_of(design, "gfsim_top.sv"), has("u_execute_rename") && has("q_execute_dispatched_vec0") &&
                                                   has("input  logic [63:0] tma_cost_load_overhead_cycles_i"));
   for (const rtl::SourceFile& file : design.files) CHECK(text_of(other, file.name) == file.text);

@@ -25,8 +25,8 @@ std::vector<std::string> remarks_of(const Scratch& scratch, const std::string& c
   const bool has_page = !command.starts_with("gfsim compare");
   const Outcome outcome = scratch.shell(command + (has_page ? " --report-out page.html" : ""));
   REQUIRE(outcome.status == 0);
-  if (!has_page) return {outcome.err};
-  return {outcome.err, scratch.read("page.html")};
+  if (!has_page) return {outcome.out + outcome.err};
+  return {outcome.out + outcome.err, scratch.read("page.html")};
 }
 
 }  // namespace
@@ -83,7 +83,7 @@ TEST_CASE("every command and page tells of flat prices") {
     CAPTURE(command);
     for (const std::string& remarks : remarks_of(scratch, command + " --config reference.toml"))
       CHECK_THAT(remarks, has("3 instructions have a flat price") && has("line 7") && has("davincioo-v1"));
-    CHECK_THAT(scratch.shell(command).err, !has("flat"));
+    CHECK_THAT(scratch.shell(command + " 2>&1").out, !has("flat price"));
   }
 }
 

@@ -1,6 +1,6 @@
 #include "tests/harness/catch.h"
 #include "tests/harness/files.h"
-#include "topologies/davinci/config.h"
+#include "topologies/davinci/model.h"
 
 namespace gfsim::test {
 namespace {
@@ -36,9 +36,10 @@ TEST_CASE("every --help has an example that runs", "[slow]") { CHECK(run_help_ex
 
 TEST_CASE("the config page lists every key as the code has it") {
   const std::string page = read_file(source_dir() / "docs/config.md");
-  for (const davinci::KeySpec& spec : davinci::key_specs()) {
-    const std::string row = "| `" + std::string(spec.name) + "` | " + spec.text(spec.initial) + " | " +
-                            std::string(spec.help) + " |";
+  for (const KeySpec& spec : davinci::model()->keys) {
+    const bool has_default = spec.name.find('*') == std::string::npos;
+    const std::string row = "| `" + spec.name + "` | " +
+                            (has_default ? spec.text_of(spec.initial) + " " : "") + "| " + spec.help + " |";
     CHECK_THAT(page, has(row));
   }
 }

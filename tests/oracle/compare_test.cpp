@@ -7,16 +7,15 @@
 namespace gfsim::test {
 namespace {
 
-using davinci::Stage;
-
 // The softmax, and a copy of its run in which a test plants a difference.
-struct Planted {
-  oracle::Comparison compare() const { return oracle::compare(trace, config, ours, theirs); }
-  davinci::Executed& their(std::size_t position) { return theirs.rows.at(position).instruction; }
+struct Planted : ObservedRun {
+  Planted() : ObservedRun(default_davinci(), loaded(pto::generate_trace({}))), theirs(ours) {
+    theirs.in_program_order = false;
+  }
+  oracle::Comparison compare() const { return against(theirs); }
+  oracle::Observation& their(std::size_t position) { return theirs.rows.at(position); }
 
-  davinci::Config config;
-  pto::Trace trace = loaded(pto::generate_trace({}));
-  oracle::Observations ours = observed(config, trace), theirs = ours;
+  oracle::Observations theirs;
 };
 
 }  // namespace
@@ -25,14 +24,15 @@ TEST_CASE("a timestamp that is off by one is found, at every stage of every inst
   Planted run;
   REQUIRE(run.compare().matches());
   for (std::size_t position = 1; position < run.ours.rows.size(); ++position) {
-    for (std::size_t stage = 0; stage < davinci::stage_names.size(); ++stage) {
-      const Time right = run.their(position).stamps[stage], wrong = position % 2 == 0 ? right + 1 : right - 1;
+    for (std::size_t stage = 0; stage < run.subject.stages(); ++stage) {
+      const Time right = run.their(position).stamps[stage],
+                 wrong = position % 2 == 0 || right == 0 ? right + 1 : right - 1;
       run.their(position).stamps[stage] = wrong;
       const oracle::Comparison comparison = run.compare();
       REQUIRE(differences_in(comparison, "timestamps") == 1);
       const oracle::Divergence& first = comparison.first.value();
       CHECK(std::tuple(first.sequence, first.stage, first.cycle) ==
-            std::tuple(position, std::string(davinci::stage_names[stage]), std::min(right, wrong)));
+            std::tuple(position, run.subject.outline->stages[stage].name, std::min(right, wrong)));
       CHECK((first.values == std::array<oracle::ComparedValue, 2>{right, wrong}));
       run.theirs = run.ours;
     }
@@ -42,8 +42,8 @@ TEST_CASE("a timestamp that is off by one is found, at every stage of every inst
 TEST_CASE("the first divergence is the earliest in time, and names its producers as text and JSON") {
   Planted run;
   run.theirs.name = "expected";
-  run.their(4)[Stage::retire] += 20;  // cycle 271
-  run.their(6)[Stage::issue] = 265;   // of TROWEXPANDSUB, which reads the load and the row maximum
+  run.their(4).stamps[stage::retire] += 20;  // cycle 271
+  run.their(6).stamps[stage::issue] = 265;   // of TROWEXPANDSUB, which reads the load and the row maximum
   const oracle::Comparison comparison = run.compare();
   CHECK_THAT(oracle::comparison_text(comparison),
              has("MISMATCH") &&
@@ -73,7 +73,7 @@ TEST_CASE("another opcode, engine or lane is a difference, if the stream has the
   run.their(8).opcode = pto::Opcode::TLOG;
   CHECK(differences_in(run.compare(), "opcode counts") == 2);
   expect("opcode", run.theirs.has_opcodes);
-  run.theirs.rows[8].engine = pto::EngineKind::cube;
+  run.theirs.rows[8].kind = 2;
   expect("engine", run.theirs.has_engines);
   run.their(8).lane = 1;
   expect("lane", run.theirs.has_lanes);
@@ -98,26 +98,26 @@ TEST_CASE("a missing, doubled or foreign instruction is a difference") {
 
 TEST_CASE("a stated total that the rows do not bear out is a difference") {
   Planted run;
-  (GENERATE(true, false) ? run.theirs.stated_cycles : run.theirs.stated_records) = 454;
+  (GENERATE(true, false) ? run.theirs.stated_cycles : run.theirs.stated_records) = 1213;
   CHECK(differences_in(run.compare(), "totals") == 1);
-  CHECK_THAT(oracle::comparison_text(run.compare()), has("MISMATCH") && has("454)"));
+  CHECK_THAT(oracle::comparison_text(run.compare()), has("MISMATCH") && has("1213)"));
 }
 
 TEST_CASE("instructions that complete or retire in another order are counted") {
   Planted run;
-  std::swap(run.their(2)[Stage::complete], run.their(3)[Stage::complete]);
+  std::swap(run.their(2).stamps[stage::complete], run.their(3).stamps[stage::complete]);
   CHECK(differences_in(run.compare(), "completion order") == 2);
   CHECK(differences_in(run.compare(), "retirement order") == 0);
-  std::swap(run.their(13)[Stage::retire], run.their(14)[Stage::retire]);
+  std::swap(run.their(13).stamps[stage::retire], run.their(14).stamps[stage::retire]);
   CHECK(differences_in(run.compare(), "retirement order") == 2);
 }
 
 TEST_CASE("a start before the producer completes spoils that value and all that follow from it") {
   Planted run;
-  run.their(8)[Stage::start] = run.their(6)[Stage::complete];
-  CHECK(oracle::check_values(run.trace, run.config, run.theirs).matches());
-  --run.their(8)[Stage::start];
-  const oracle::Comparison alone = oracle::check_values(run.trace, run.config, run.theirs);
+  run.their(8).stamps[stage::start] = run.their(6).stamps[stage::complete];
+  CHECK(oracle::check_values(run.subject, run.theirs).matches());
+  --run.their(8).stamps[stage::start];
+  const oracle::Comparison alone = oracle::check_values(run.subject, run.theirs);
   CHECK(alone.sides[0].early_starts == 1);
   CHECK(alone.sides[0].wrong_values == 4);  // TEXP, TROWSUM, TROWEXPANDDIV and TSTORE
   CHECK(alone.first.value().sequence == 8);
@@ -134,10 +134,10 @@ TEST_CASE(
   for (std::uint64_t seed = 0; seed < 45; ++seed) {
     CAPTURE(seed);
     const pto::Trace trace = loaded(random_trace(seed, 300));
-    const davinci::Config config = random_config(seed), frozen = config.with("model.semantics=frozen");
-    // The check remembers producers further back than the model does.
-    CHECK(oracle::check_values(trace, config.with("rob.entries=512"), observed(config, trace)).matches());
-    wrong_under_frozen += oracle::check_values(trace, frozen, observed(frozen, trace)).sides[0].wrong_values;
+    const Config config = random_config(seed);
+    CHECK(ObservedRun(config, trace).values().matches());
+    wrong_under_frozen +=
+        ObservedRun(config.with("model.semantics=frozen"), trace).values().sides[0].wrong_values;
   }
   CHECK(wrong_under_frozen > 0);
 }
@@ -147,12 +147,13 @@ TEST_CASE("rows match in any order, even where sequence ids repeat") {
   pto::Trace trace = loaded(pto::generate_trace({.kernel = "random-mixed", .records = 200, .blocks = 3}));
   for (auto& [block, records] : trace.blocks)
     for (pto::Record& record : records) record.sequence %= period;
-  const davinci::Config config = davinci::Config().with("frontend_width.width=8").with("vec.count=3");
-  const oracle::Observations ours = observed(config, trace);
-  oracle::Observations theirs = ours;
-  theirs.rows[250].instruction[Stage::issue] += 1;
+  const Config config = default_davinci().with("frontend_width.width=8").with("vec.count=3");
+  const ObservedRun run(config, trace);
+  oracle::Observations theirs = run.ours;
+  theirs.in_program_order = false;
+  theirs.rows[250].stamps[stage::issue] += 1;
   std::shuffle(theirs.rows.begin(), theirs.rows.end(), std::mt19937(period));
-  const oracle::Comparison comparison = oracle::compare(trace, config, ours, theirs);
+  const oracle::Comparison comparison = run.against(theirs);
   CHECK(differences_in(comparison, "timestamps") == 1);
   CHECK(comparison.first.value().block == 1);
   CHECK(comparison.first->record.value().position == 50);

@@ -14,13 +14,11 @@ void check_all_cases(pto::Semantics semantics) {
   const std::vector<SharedCase> cases = shared_cases();
   REQUIRE(cases.size() >= 117);
   for (const SharedCase& one : cases) {
-    const auto config =
-        davinci::Config::load(one.config).set(davinci::Key::semantics, static_cast<unsigned>(semantics));
-    const pto::Trace trace = pto::load_trace(one.trace);
+    const auto config = load_davinci(one.config).set("model.semantics", static_cast<unsigned>(semantics));
+    const ObservedRun run(config, pto::load_trace(one.trace));
     const oracle::Comparison comparison =
-        oracle::compare(trace, config, observed(config, trace),
-                        frozen ? oracle::read_dump(InputFile(one.reference), trace)
-                               : oracle::read_timestamps_csv(InputFile(one.standard)));
+        run.against(frozen ? oracle::read_dump(InputFile(one.reference), run.subject)
+                           : oracle::read_timestamps_csv(InputFile(one.standard), run.subject, run.ours));
     INFO(one.name << " on " << one.config_name << "\n" << oracle::comparison_text(comparison));
     CHECK(comparison.matches());
     CHECK(comparison.sides[0].records == one.records);
@@ -49,8 +47,8 @@ TEST_CASE("the address dialects of a real kernel give the same timestamps under 
     const pto::Trace trace = real_trace(plain), other = real_trace(std::string(plain) + dialect);
     for (const char* name : {"w1.toml", "w4.toml", "wide.toml", "tight.toml"}) {
       CAPTURE(plain, dialect, name);
-      const auto config = davinci::Config::load(shared_data() / "configs" / name);
-      CHECK(oracle::compare(trace, config, observed(config, trace), observed(config, other)).matches());
+      const auto config = load_davinci(shared_data() / "configs" / name);
+      CHECK(ObservedRun(config, trace).against(ObservedRun(config, other).ours).matches());
     }
   }
 }
@@ -58,9 +56,9 @@ TEST_CASE("the address dialects of a real kernel give the same timestamps under 
 TEST_CASE("the value check fails on a frozen run of flash attention with host pointers") {
   REQUIRE_SHARED_DATA();
   const pto::Trace trace = real_trace("demo_flash_attention_hostptr");
-  const davinci::Config standard, frozen = standard.with("model.semantics=frozen");
-  CHECK(oracle::check_values(trace, standard, observed(standard, trace)).matches());
-  const oracle::Comparison comparison = oracle::check_values(trace, frozen, observed(frozen, trace));
+  const Config standard = default_davinci(), frozen = standard.with("model.semantics=frozen");
+  CHECK(ObservedRun(standard, trace).values().matches());
+  const oracle::Comparison comparison = ObservedRun(frozen, trace).values();
   CHECK_FALSE(comparison.matches());
   REQUIRE(comparison.first);
   CHECK(std::ranges::any_of(comparison.first->producers, [&](const oracle::ProducerTimes& producer) {

@@ -1,8 +1,6 @@
-#include "oracle/observations.h"
 #include "support/error.h"
-#include "tests/harness/catch.h"
+#include "tests/oracle/observed.h"
 #include "tests/traces/trace_text.h"
-#include "traces/generate.h"
 
 namespace gfsim::test {
 namespace {
@@ -22,19 +20,23 @@ const std::string dump_rows =
     "dispatch_cycle=22 issue_cycle=23 engine_pop_cycle=24 engine_complete_cycle=150 retire_cycle=152\n";
 const std::string clean_dump = dump_rows + "trace: \"t\"\nrecords: 2\nsimulated_cycles: 153\n";
 
+const ObservedRun& two_records() {
+  static const ObservedRun run(default_davinci(), loaded(pto::generate_trace({.records = 2})));
+  return run;
+}
+
 oracle::Observations from_csv(const std::string& text) {
-  return oracle::read_timestamps_csv(InputFile(text, "t.csv"));
+  return oracle::read_timestamps_csv(InputFile(text, "t.csv"), two_records().subject, two_records().ours);
 }
 
 oracle::Observations from_dump(const std::string& text) {
-  return oracle::read_dump(InputFile(text, "t.txt"), loaded(pto::generate_trace({.records = 2})));
+  return oracle::read_dump(InputFile(text, "t.txt"), two_records().subject);
 }
 
 bool has_the_two_rows(const oracle::Observations& seen) {
-  const davinci::Executed first{{10, 11, 12, 13, 14, 26, 28}, 7, 1, pto::Opcode::TEXP};
-  const davinci::Executed second{{20, 21, 22, 23, 24, 150, 152}, 8, 0, pto::Opcode::TLOAD};
-  return seen.rows.size() == 2 && seen.rows[0].instruction == first && seen.rows[1].instruction == second &&
-         seen.rows[0].block == 3 && seen.rows[1].engine == pto::EngineKind::tma;
+  return seen.rows ==
+         std::vector<oracle::Observation>{{{10, 11, 12, 13, 14, 26, 28}, 7, 3, 1, 1, pto::Opcode::TEXP},
+                                          {{20, 21, 22, 23, 24, 150, 152}, 8, 3, 3, 0, pto::Opcode::TLOAD}};
 }
 
 }  // namespace

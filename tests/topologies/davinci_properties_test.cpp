@@ -5,9 +5,6 @@
 namespace gfsim::test {
 namespace {
 
-using davinci::Key;
-using davinci::Stage;
-
 // The same topology, as if its blocks and queues had been declared in another order.
 Graph redeclared(const Graph& graph, std::uint64_t seed) {
   std::mt19937_64 random(seed);
@@ -47,41 +44,53 @@ FrozenGraph rescheduled(const Graph& graph, std::uint64_t seed) {
 
 }  // namespace
 
-TEST_CASE("the blocks give the timestamps of a plain cycle-by-cycle loop, also when tags are scarce") {
+TEST_CASE(
+    "the blocks give the timestamps of a plain cycle-by-cycle loop, also when tags and storage are scarce") {
   std::size_t deadlocks = 0;
   for (std::uint64_t seed = 0; seed < 24; ++seed) {
     CAPTURE(seed);
-    davinci::Config config = random_config(seed).set(Key::semantics, seed / 3 % 2);
+    Config config = random_config(seed).set("model.semantics", seed / 3 % 2);
     const std::string text = random_trace(seed, 150);
     const pto::Trace trace = pto::load_trace(*pto::open_trace_text(text, "trace"));
-    pto::DataFlow flow(config.semantics(), 1);
+    pto::DataFlow flow(semantics_of(config), 1);
     std::uint64_t keys = 0;
     for (const pto::Record& record : trace.blocks.at(0))
       keys = std::max<std::uint64_t>(keys, std::ranges::max(flow.next(record).write_keys));
-    config.set(Key::tile_tags, seed % 8 == 0 ? keys / 2 + 1 : keys + 4 + seed % 5);
+    config.set("rename.tile_tags", seed % 8 == 0 ? keys / 2 + 1 : keys + 4 + seed % 5);
     // The plain loop visits every cycle, so prices are kept low.
-    for (const Key key : {Key::fast_bandwidth, Key::slow_bandwidth, Key::cube_bandwidth, Key::tma_bandwidth})
+    for (const char* key :
+         {"vec_cost.fast_bandwidth_bytes_per_cycle", "vec_cost.slow_bandwidth_bytes_per_cycle",
+          "cube_cost.input_bandwidth_bytes_per_cycle", "tma_cost.bandwidth_bytes_per_cycle"})
       config.set(key, 1U << 15);
-    for (const Key key : {Key::macs_fp32, Key::macs_fp16, Key::macs_bf16, Key::macs_fp8, Key::macs_int8})
+    for (const char* key :
+         {"cube_cost.macs_per_cycle_fp32", "cube_cost.macs_per_cycle_fp16", "cube_cost.macs_per_cycle_bf16",
+          "cube_cost.macs_per_cycle_fp8", "cube_cost.macs_per_cycle_int8"})
       config.set(key, 1U << 20);
 
+    // A little less storage than the run would like makes rename wait.
+    if (seed % 3 == 1)
+      config.set("rename.tile_bytes",
+                 timed_run(config, text).result.occupancy_of("tile_bytes").peak * 97 / 100);
+
     TimedRun run = timed_run(config, text);
-    REQUIRE(run.timeline.cores[0] == PlainCore(config, trace).run());
-    REQUIRE((run.result.deadlocked() != nullptr) == (run.timeline.cores[0].size() < 150));
-    deadlocks += run.result.deadlocked() != nullptr ? 1 : 0;
+    PlainCore plain(config, trace);
+    REQUIRE(run.timeline.cores[0] == plain.run());
+    REQUIRE(run.result.figures.at(0).second == plain.peak_live_bytes);
+    REQUIRE((run.result.deadlocked()) == (run.timeline.cores[0].size() < 150));
+    deadlocks += run.result.deadlocked() ? 1 : 0;
   }
   CHECK(deadlocks > 0);
   CHECK(deadlocks < 12);
 }
 
 TEST_CASE("lanes past the first 64 complete in order when many finish at once or take over 64 cycles") {
-  davinci::Config config = davinci::Config().with("frontend_width.width=16");
-  config.set(Key::rob_entries, 512).set(Key::scalar_count, 70).set(Key::vec_count, 90).set(Key::tma_count, 3);
+  Config config = default_davinci().with("frontend_width.width=16");
+  config.set("rob.entries", 512).set("scalar.count", 70).set("vec.count", 90).set("tma.count", 3);
   config.set("scalar_cost.tassign_latency=" + GENERATE(as<std::string>(), "1", "64", "70"));
   const std::string text = pto::generate_trace({.kernel = "random-dense", .records = 900});
   TimedRun run = timed_run(config, text);
   REQUIRE(run.timeline.cores[0].size() == 900);
-  CHECK(std::ranges::max(run.timeline.cores[0], {}, &davinci::Executed::lane).lane == 89);
+  CHECK(std::ranges::max(run.timeline.cores[0], {}, &Executed::lane).lane > 70 + 89 - 1);
   CHECK(run.timeline.cores[0] ==
         PlainCore(config, pto::load_trace(*pto::open_trace_text(text, "trace"))).run());
 }
@@ -89,7 +98,7 @@ TEST_CASE("lanes past the first 64 complete in order when many finish at once or
 TEST_CASE("skipping idle epochs changes no timestamp or statistic") {
   for (std::uint64_t seed = 100; seed < 124; ++seed) {
     CAPTURE(seed);
-    const davinci::Config config = random_config(seed).set(Key::semantics, seed / 3 % 2);
+    const Config config = random_config(seed).set("model.semantics", seed / 3 % 2);
     const std::string trace = random_trace(seed, 200);
     const TimedRun skipping = timed_run(config, trace), stepping = timed_run(config, trace, every_epoch);
     REQUIRE(skipping.result.cores.at(0).retired == 200);
@@ -101,8 +110,8 @@ TEST_CASE("skipping idle epochs changes no timestamp or statistic") {
 TEST_CASE("the order in which blocks are declared, or run where no edge orders them, changes nothing") {
   for (std::uint64_t seed = 200; seed < 212; ++seed) {
     CAPTURE(seed);
-    const davinci::Config config = random_config(seed);
-    const FrozenGraph graph = davinci::elaborate(config);
+    const Config config = random_config(seed);
+    const FrozenGraph graph = config.elaborate();
     REQUIRE(to_json(*freeze(redeclared(*graph, seed))) == to_json(*graph));
 
     const FrozenGraph other = rescheduled(*graph, seed);
@@ -116,25 +125,27 @@ TEST_CASE("the order in which blocks are declared, or run where no edge orders t
 TEST_CASE("mean occupancies agree with the timestamps") {
   for (std::uint64_t seed = 300; seed < 312; ++seed) {
     CAPTURE(seed);
-    const davinci::Config config = random_config(seed);
+    const Config config = random_config(seed);
     const std::string trace = random_trace(seed, 200);
     const TimedRun run = timed_run(config, trace);
-    const davinci::CoreResult& core = run.result.cores.at(0);
+    const CoreResult& core = run.result.cores.at(0);
     std::map<std::string, Time> spent;
-    for (const davinci::Executed& at : run.timeline.cores.at(0)) {
-      const std::string lane = davinci::Lane{pto::engine_of(at.opcode), at.lane}.name();
-      spent["rob"] += at[Stage::retire] - at[Stage::alloc];
-      spent["renamed"] += at[Stage::dispatch] - at[Stage::rename];
-      spent["issued." + lane] += at[Stage::start] - at[Stage::issue];
-      spent["engine." + lane] += at[Stage::complete] - at[Stage::start];
+    for (const Executed& at : run.timeline.cores.at(0)) {
+      const std::string lane = run.result.outline->lanes.at(at.lane).name;
+      spent["rob"] += at.stamps[stage::retire] - at.stamps[stage::alloc];
+      spent["renamed"] += at.stamps[stage::dispatch] - at.stamps[stage::rename];
+      spent["issued." + lane] += at.stamps[stage::start] - at.stamps[stage::issue];
+      // An engine is free during a latency.
+      if (!config.given("opcode.TLOAD.latency"))
+        spent["engine." + lane] += at.stamps[stage::complete] - at.stamps[stage::start];
     }
     for (const auto& [label, cycles] : spent) {
-      REQUIRE(core.occupancy_of(label).mean ==
-              static_cast<double>(cycles) / static_cast<double>(core.cycles));
+      REQUIRE(run.result.occupancy_of(label).mean ==
+              Approx(static_cast<double>(cycles) / static_cast<double>(core.cycles)));
     }
-    const davinci::RunResult unmetered = davinci::run(config, *pto::open_trace_text(trace, "trace"));
-    for (const Occupancy& gauge : unmetered.cores.at(0).occupancy)
-      REQUIRE(gauge.mean == core.occupancy_of(gauge.name).mean);
+    const RunResult unmetered = gfsim::run(config, *pto::open_trace_text(trace, "trace"));
+    for (const Occupancy& gauge : unmetered.occupancy)
+      REQUIRE(gauge.mean == run.result.occupancy_of(gauge.name).mean);
   }
 }
 

@@ -1,8 +1,9 @@
+#include "topologies/davinci/prices.h"
+
 #include <fmt/format.h>
 
 #include "tests/topologies/runs.h"
 #include "tests/traces/trace_text.h"
-#include "topologies/davinci/legacy.h"
 
 namespace gfsim::test {
 namespace {
@@ -15,15 +16,14 @@ std::string tile_of(const std::string& shape, const std::string& dtype = "float3
 // The cycles that the instruction holds its engine, which the plain function must give too.
 Time cycles_of(const std::string& opcode, const std::string& inputs, const std::string& outputs,
                const std::vector<std::string>& settings = {}) {
-  davinci::Config config;
+  Config config = default_davinci();
   for (const std::string& setting : settings) config.set(setting);
   const std::string trace =
       fmt::format(R"({{"opcode":"{}","input_tiles":[{}],"output_tiles":[{}]}})", opcode, inputs, outputs);
-  const davinci::Executed at = timed_run(config, trace).timeline.cores.at(0).at(0);
-  const Time held = at[davinci::Stage::complete] - at[davinci::Stage::start];
-  REQUIRE(davinci::price(config,
-                         davinci::decode(loaded(trace), config.semantics(), 1).cores[0].instructions[0]) ==
-          held);
+  const Executed at = timed_run(config, trace).timeline.cores.at(0).at(0);
+  const Time held = at.stamps[stage::complete] - at.stamps[stage::start];
+  REQUIRE(davinci::price(
+              config, pto::decode(loaded(trace), semantics_of(config), 1).cores[0].instructions[0]) == held);
   return held;
 }
 
@@ -108,13 +108,31 @@ TEST_CASE("by default an instruction is priced by its class, on the bytes that i
 }
 
 TEST_CASE("only davincioo-v1 has flat prices") {
-  const davinci::Config config = davinci::Config().with(as_v1);
-  CHECK(davinci::has_flat_price(config, pto::Opcode::TEXP));
-  CHECK(davinci::has_flat_price(config, pto::Opcode::TPREFETCH));
-  CHECK_FALSE(davinci::has_flat_price(config, pto::Opcode::TADD));
-  CHECK_FALSE(davinci::has_flat_price(config, pto::Opcode::TASSIGN));
-  CHECK_FALSE(davinci::has_flat_price(config.with("vec_cost.unknown_latency=0"), pto::Opcode::TEXP));
-  CHECK_FALSE(davinci::has_flat_price({}, pto::Opcode::TEXP));
+  using enum pto::Opcode;
+  const auto is_flat = [](const Config& config, pto::Opcode opcode) {
+    return std::ranges::count(davinci::flat_priced_opcodes(config), opcode) > 0;
+  };
+  const Config config = default_davinci().with(as_v1);
+  CHECK((is_flat(config, TEXP) && is_flat(config, TPREFETCH)));
+  CHECK_FALSE((is_flat(config, TADD) || is_flat(config, TASSIGN)));
+  CHECK_FALSE(is_flat(config.with("vec_cost.unknown_latency=0"), TEXP));
+  CHECK_FALSE(is_flat(config.with("opcode.TEXP.bytes_per_cycle=128"), TEXP));
+  CHECK(davinci::flat_priced_opcodes(default_davinci()).empty());
+}
+
+TEST_CASE("an opcode's table replaces the parts of its price that it gives") {
+  const std::string cycles = "opcode.TEXP.cycles=13", bandwidth = "opcode.TEXP.bytes_per_cycle=128";
+  for (const std::string& policy : {as_v1, std::string("model.price_policy=sized-v2")})
+    CHECK(cycles_of("TEXP", kib64, kib64, {policy, cycles, bandwidth}) == 13 + 512);
+  CHECK(cycles_of("TEXP", kib64, kib64, {cycles}) == 13 + 256);
+  CHECK(cycles_of("TEXP", kib64, kib64, {bandwidth}) == 12 + 512);
+  CHECK(cycles_of("TEXP", kib64, kib64, {cycles, "opcode.TEXP.bytes_per_cycle=0"}) == 13);
+  CHECK(cycles_of("TEXP", kib64, kib64, {"opcode.TEXP.engine=cube"}) == 12 + 256);
+  CHECK(cycles_of("TLOG", kib64, kib64, {cycles, bandwidth}) == 12 + 256);
+  const std::string matrices = tile_of("64,128", "float16") + "," + tile_of("128,32", "float16");
+  CHECK(cycles_of("TMATMUL", matrices, "", {"opcode.TMATMUL.bytes_per_cycle=1024"}) == 24 + 64);
+  CHECK(cycles_of("TMATMUL", matrices, "", {"opcode.TMATMUL.cycles=5", "cube_cost.overlap_mode=true"}) ==
+        48 + 5);
 }
 
 TEST_CASE("a price that overflows is an error with its line") {

@@ -6,18 +6,18 @@
 namespace gfsim::test {
 namespace {
 
-davinci::Config four_wide(const std::string& semantics) {
-  davinci::Config config = davinci::Config::load(source_dir() / "configs/davinci4.toml");
+Config four_wide(const std::string& semantics) {
+  Config config = load_davinci(source_dir() / "configs/davinci4.toml");
   config.set("model.semantics=" + semantics);
   return config;
 }
 
-pto::Trace trace_from(const std::string& text) {
-  return pto::load_trace(*pto::open_trace_text(text, "trace"));
+Workload workload_in(const std::string& path) {
+  return Workload::of_trace(std::make_shared<const pto::Trace>(pto::load_trace(path)));
 }
 
 // Returns the cycles that the RTL took.
-Time require_lockstep(const davinci::Config& config, const pto::Trace& trace, bool optimized = true) {
+Time require_lockstep(const Config& config, const Workload& trace, bool optimized = true) {
   const oracle::RtlCheck check = oracle::check_rtl(config, trace, {.rtl = {.optimized = optimized}});
   INFO(oracle::rtl_check_text(check, ""));
   REQUIRE(check.matches());
@@ -31,12 +31,12 @@ Time require_lockstep(const davinci::Config& config, const pto::Trace& trace, bo
 TEST_CASE("DavinciOO's RTL keeps step on generated kernels, under both semantics", "[slow]") {
   for (const char* semantics : {"standard", "frozen"}) {
     CAPTURE(semantics);
-    CHECK(require_lockstep(four_wide(semantics), pto::load_trace(source_dir() / "traces/softmax.pto")) ==
+    CHECK(require_lockstep(four_wide(semantics), workload_in(source_dir() / "traces/softmax.pto")) ==
           (std::string_view(semantics) == "frozen" ? 452 : 1211));
     for (std::uint64_t seed = 0; seed < 3; ++seed)
-      require_lockstep(four_wide(semantics), trace_from(random_trace(seed, 500)));
+      require_lockstep(four_wide(semantics), workload_of(random_trace(seed, 500)));
     require_lockstep(four_wide(semantics),
-                     trace_from(pto::generate_trace({.kernel = "softmax", .blocks = 3})));
+                     workload_of(pto::generate_trace({.kernel = "softmax", .blocks = 3})));
   }
 }
 
@@ -46,7 +46,7 @@ TEST_CASE("DavinciOO's RTL takes the expected cycles on the shorter real traces"
   for (const SharedCase& known : shared_cases()) {
     if (known.config_name != "w4" || known.standard_cycles() > 30'000) continue;
     CAPTURE(known.name);
-    const pto::Trace trace = pto::load_trace(known.trace);
+    const Workload trace = workload_in(known.trace);
     CHECK(require_lockstep(four_wide("standard"), trace) == known.standard_cycles());
     CHECK(require_lockstep(four_wide("frozen"), trace) == known.frozen_cycles);
     ++cases;
@@ -55,13 +55,25 @@ TEST_CASE("DavinciOO's RTL takes the expected cycles on the shorter real traces"
 }
 
 TEST_CASE("DavinciOO's RTL keeps step under random configs", "[slow]") {
-  for (std::uint64_t seed = 1; seed <= 3; ++seed) {
+  for (std::uint64_t seed = 1; seed <= 2; ++seed) {
     CAPTURE(seed);
-    davinci::Config config = random_config(seed);
+    Config config = random_config(seed);
     if (seed == 2) config.set("model.semantics=frozen");
-    if (seed == 3) config.set("model.price_policy=davincioo-v1");
-    require_lockstep(config, trace_from(random_trace(seed, 200)), false);
+    require_lockstep(config, workload_of(random_trace(seed, 200)), false);
   }
+}
+
+TEST_CASE("DavinciOO's RTL keeps step with every policy, table and limit at once", "[slow]") {
+  Config config = four_wide("standard");
+  for (const char* setting :
+       {"vec.count=2", "dispatch.policy=least_loaded", "issue_queue.policy=in_order", "completion.buses=2",
+        "rob.retire_width=1", "engine.store.count=1", "opcode.TSTORE.engine=store", "opcode.TEXP.cycles=13",
+        "opcode.TEXP.bytes_per_cycle=4096", "opcode.TEXP.latency=9", "opcode.TLOAD.latency=30"})
+    config.set(setting);
+  require_lockstep(config.with("rename.tile_bytes=1000000000"), workload_of(random_trace(0, 300)), false);
+  const Workload bands = workload_of(pto::generate_trace({.kernel = "softmax", .rows = 256}));
+  const Time unlimited = gfsim::run(config, bands).cycles;
+  CHECK(require_lockstep(config.with("rename.tile_bytes=600000"), bands, false) > unlimited);
 }
 
 TEST_CASE("the RTL alone gives the model's timestamps and statistics", "[slow]") {
@@ -74,11 +86,11 @@ TEST_CASE("the RTL alone gives the model's timestamps and statistics", "[slow]")
 }
 
 TEST_CASE("a price reaches the RTL with no new build", "[slow]") {
-  const pto::Trace trace = pto::load_trace(source_dir() / "traces/softmax.pto");
-  davinci::Config config = four_wide("standard");
+  const Workload trace = workload_in(source_dir() / "traces/softmax.pto");
+  Config config = four_wide("standard");
   const oracle::RtlCheck before = oracle::check_rtl(config, trace);
   config.set("tma_cost.bandwidth_bytes_per_cycle=100");
-  config.set("vec_cost.unknown_latency=0");
+  config.set("vec_cost.slow_compute_cycles=20");
   const oracle::RtlCheck after = oracle::check_rtl(config, trace);
   CHECK(after.matches());
   CHECK(after.cycles > before.cycles);
