@@ -12,7 +12,7 @@ list(TRANSFORM libraries PREPEND gfsim_ OUTPUT_VARIABLE targets)
 install(TARGETS gfsim_all gfsim_circuits gfsim_machines gfsim_commands gfsim_command_line ${targets} EXPORT gfsim INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gfsim)
 
 install(DIRECTORY ${libraries} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gfsim
-  FILES_MATCHING PATTERN *.h PATTERN *.def REGEX topologies/systemc EXCLUDE PATTERN read EXCLUDE)
+  FILES_MATCHING PATTERN *.h PATTERN *.def REGEX topologies/systemc EXCLUDE PATTERN read EXCLUDE PATTERN assembly EXCLUDE)
 gfsim_install_resources(${resource_dir})
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY topologies/systemc/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/systemc-example)

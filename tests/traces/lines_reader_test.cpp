@@ -178,9 +178,6 @@ TEST_CASE("what is no trace is named for what it is") {
   CHECK_THROWS_WITH(loaded("[ ]"), has("t holds no records"));
   CHECK_THROWS_WITH(loaded("[rob]\nentries = 8\n"), has("swapped"));
   CHECK_THROWS_WITH(loaded("# for pto.tload, 5%\n\nrob.entries = 8\n"), has("swapped"));
-  CHECK_THROWS_WITH(loaded("pto.tload ins(%a) outs(%b)\n"),
-                    has("PTO assembly") && has("PTO_CPU_SIM_TRACE_MODE"));
-  CHECK_THROWS_WITH(loaded("// kernel\nmodule {\n  func.func @k() {\n"), has("PTO assembly"));
   CHECK_THROWS_WITH(loaded("block,sequence,opcode\n"), has("this is not a trace"));
   CHECK_THROWS_WITH(loaded("[" + add_record + "] ["), has("expected the end of the file"));
 }

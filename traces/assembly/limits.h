@@ -14,6 +14,7 @@ inline constexpr std::size_t max_values = 1'000'000;  // likewise, and on one co
 inline constexpr std::size_t max_alias_bytes = 4096;  // also of a file name in `loc(...)`
 inline constexpr std::size_t max_region_depth = 128;
 inline constexpr std::size_t max_call_depth = 64;
+inline constexpr std::int64_t max_tile_extent = std::int64_t{1} << 24;
 inline constexpr std::size_t max_view_rank = 8;
 inline constexpr std::size_t max_queues = 64;               // that one core initializes
 inline constexpr std::size_t max_stored_scalars = 500'000;  // that one core can load again

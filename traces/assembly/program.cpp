@@ -116,13 +116,11 @@ class Planner {
     Argument argument;
     argument.word.dtype = type.dtype;
     if (type.kind == Type::Kind::scalar) {
-      argument.source = launch_value_named(parameter.name.text);
+      // What the user gives wins, so that one block of many can be run alone.
+      if (!launch_.args.contains(std::string(name)))
+        argument.source = launch_value_named(parameter.name.text);
+      if (argument.source == Code::constant) argument.word = scalar_argument(kernel, name, type.dtype);
       kernel.depends_on_block |= argument.source == Code::block_index;
-      if (argument.source == Code::constant) {
-        argument.word = scalar_argument(kernel, name, type.dtype);
-      } else if (launch_.args.contains(std::string(name))) {
-        throw Error(fmt::format("--arg {}: each block gets this one from the launch; use --blocks", name));
-      }
     } else if (type.kind == Type::Kind::tile || type.kind == Type::Kind::multi_tile) {
       argument.word.kind = type.kind == Type::Kind::tile ? Kind::tile : Kind::multi_tile;
       make_tile(argument.handle, type, 0);

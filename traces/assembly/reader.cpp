@@ -30,7 +30,9 @@ Rehearsal rehearse(const Program& program, const RunLimits& limits) {
                                     with_commas(limits.steps), with_commas(limits.records)));
   }
   if (session.records == 0)
-    program.fail(entry, "with this launch the program reaches no instruction, so it makes no records");
+    rehearsal.notes.push_back(program.source.message(
+        entry.place, entry.name,
+        "with this launch the program reaches no instruction, so it makes no records"));
   for (auto& [kind, text] : session.remarks) rehearsal.notes.push_back(std::move(text));
   return rehearsal;
 }

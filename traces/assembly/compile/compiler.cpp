@@ -25,6 +25,7 @@ Kernel Compiler::compile(const std::vector<std::size_t>& reached) {
 void Compiler::compile_function(std::size_t function) {
   const Definition& definition = functions_[function];
   const Op& op = *definition.op;
+  if ((bytes_ += op.bytes) > 2 * max_program_bytes) refuse_launches(op);
   function_ = function;
   slots_ = 0;
   is_confined_ = definition.kind != CoreKind::none;
@@ -60,6 +61,7 @@ void Compiler::compile_region(const Op& op, const Region& region, Slots paramete
 }
 
 void Compiler::compile_op(const Op& op) {
+  if (++operations_ > max_operations) refuse_launches(op);
   if (op.name == "func.func" || op.is_module()) program_.fail(op, "this cannot stand inside a function");
   if (!op.regions.empty()) return compile_with_regions(op);
   if (op.is_call()) return compile_call(op);
@@ -174,15 +176,15 @@ void Compiler::emit_move(const Op& op, std::vector<Slot> from, Slots to) {
   if (!from.empty()) emit(op, Code::move, std::move(from)).result = to.first;
 }
 
+// Each launch has code of its own for the functions that it reaches.
+void Compiler::refuse_launches(const Op& op) const {
+  program_.fail(op, fmt::format("the launches together may reach at most {} operations or {} MiB of text; "
+                                "choose among them with --func",
+                                with_commas(max_operations), 2 * max_program_bytes >> 20));
+}
+
 Instruction& Compiler::emit(const Op& op, Code code, std::vector<Slot> operands) {
   const std::size_t steps = 1 + operands.size() / 4;
-  // Control flow takes up to four instructions for one operation.
-  if ((operations_ += steps) > 4 * max_operations) {
-    program_.fail(
-        op,
-        fmt::format("the launches together may reach at most {} operations; choose among them with --func",
-                    with_commas(max_operations)));
-  }
   return kernel_.code.emplace_back(Instruction{.code = code,
                                                .is_confined = is_confined_,
                                                .steps = static_cast<std::uint32_t>(steps),

@@ -33,6 +33,8 @@ class Compiler {
   void compile_call(const Op& op);
   void emit_move(const Op& op, std::vector<Slot> from, Slots to);
 
+  [[noreturn]] void refuse_launches(const Op& op) const;
+
   // These say whether `op` is one of theirs.
   bool compile_listed(const Op& op);
   bool compile_view_or_tile(const Op& op);
@@ -68,7 +70,7 @@ class Compiler {
 
   Program& program_;
   const Functions& functions_;
-  std::size_t operations_ = 0, values_ = 0;  // over all launches
+  std::size_t operations_ = 0, bytes_ = 0, values_ = 0;  // over all launches
 
   Kernel kernel_;
   const std::vector<std::size_t>* reached_ = nullptr;

@@ -268,7 +268,9 @@ void Compiler::compile_buffer(const Op& op) {
   const Op* reservation = &op;
   if (op.name == "pto.import_reserved_buffer") {
     const std::optional<std::size_t> peer = functions_.find(op.attribute_text("peer_func"), function_);
-    if (!peer || !functions_[*peer].buffers.contains(op.attribute_text("name"))) {
+    // Only the peer uses the address, so one side of a pipe can run without the other.
+    if (!peer) return define_results(op, new_slots(op, 1));
+    if (!functions_[*peer].buffers.contains(op.attribute_text("name"))) {
       program_.fail(
           op, fmt::format("no function {} reserves a buffer {}", in_quotes(op.attribute_text("peer_func")),
                           in_quotes(op.attribute_text("name"))));

@@ -213,6 +213,8 @@ bool Compiler::compile_sync(const Op& op) {
   const auto* const spec = std::ranges::find(sync_specs, op.name, &SyncSpec::name);
   if (spec == sync_specs.end()) return false;
   const SyncSort sort = spec->sort;
+  if (std::ranges::count(op.operands, "outs", &Operand::tag) > 0)
+    program_.fail(op, "it has no outs(...); is the name of an operation missing or misspelt?");
   std::vector<Pipe> pipes;
   std::vector<Slot> id;
   Sync sync{.has_id = sort == flag || sort == signal || sort == token};

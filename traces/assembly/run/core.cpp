@@ -30,6 +30,8 @@ Core::Core(Session& session, const Kernel& kernel, const CorePlan& plan)
       entry_(kernel.entries[plan.entry]),
       unit_(plan.unit),
       next_(&kernel.code[kernel.functions[entry_.function].begin]) {
+  constexpr std::uint64_t steps_to_start = 64;  // about what it costs
+  session.steps += steps_to_start;
   push_frame(kernel.functions[entry_.function], nullptr);
   Value* slot = slots_;
   for (const Argument& argument : entry_.arguments) {

@@ -60,10 +60,11 @@ void Core::check_tile(const Handle& tile, std::uint64_t count) {
     fail(fmt::format("a tile cannot lie at address {}", static_cast<std::int64_t>(tile.address)));
   const TileType memory = tile.type->memory;
   const std::uint64_t size = on_chip_memory(memory)->bytes(session_.program.target);
-  const std::uint64_t end =
-      tile.address + (count > 1 ? (count - 1) * tile.type->slot_bytes() : 0) +
+  const std::uint64_t bytes =
       bytes_of(static_cast<std::uint64_t>(tile.physical[0] * tile.physical[1]), tile.dtype);
+  const std::uint64_t end = tile.address + (count > 1 ? (count - 1) * tile.type->slot_bytes() : 0) + bytes;
   if (end <= size) return;
+  if (bytes > max_tile_bytes) fail("a tile must be smaller than 1 TiB");
   remark(Remark::past_memory, memory, [&] {
     return fmt::format("this tile ends at byte {}, past the {} KiB of {} memory on {}", with_commas(end),
                        size / 1024, spelling(memory), name_of(session_.program.target));
@@ -142,8 +143,8 @@ void Core::take_part(const Instruction& instruction) {
   Handle& part = new_handle(Kind::tile) = parent;
   for (std::size_t d = 0; d < 2; ++d) {
     const std::int64_t offset = integer(1 + d, "an address"), size = integer(3 + d, "a size");
-    if (size < 1 || size > parent.type->extents[d])
-      fail(fmt::format("a size of {} does not fit in the tile's {}", size, parent.type->extents[d]));
+    if (size < 1 || size > max_tile_extent)
+      fail(fmt::format("a size must be from 1 to {}, not {}", with_commas(max_tile_extent), size));
     part.address = advanced(part.address, offset, parent.strides[d], part.dtype);
     part.physical[d] = size;
     if (offset < 0 || offset > parent.physical[d] - size) {

@@ -25,7 +25,9 @@ void Core::open_queue(const Instruction& instruction) {
   const auto address = [&](std::size_t index) {
     if (instruction.operands[index] == no_slot) return make_index(0);
     const Value& value = operand(index);
-    return value.kind == Kind::unknown ? Word{value} : make_integer(address_in(value), DType::int64);
+    return value.kind == Kind::unknown || value.kind == Kind::nothing
+               ? Word{value}
+               : make_integer(address_in(value), DType::int64);
   };
   queue->settings = details.queue;
   queue->global = address(0);

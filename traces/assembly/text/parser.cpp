@@ -84,7 +84,11 @@ class Parser {
     op.name = take().content();
     const std::string_view outer = std::exchange(operation_, op.name);
     if (!op.is_quoted) parse_regions(op);
-    parse_tail(op);
+    if (op.regions.empty()) {
+      parse_tail(op);
+    } else {
+      parse_trailer(op);
+    }
     if (const auto found = tokens_.origins.find(next_); found != tokens_.origins.end())
       op.origin = found->second;
     operation_ = outer;
@@ -111,7 +115,6 @@ class Parser {
       parse_region(op, peek().is('(') ? parse_first_values(op) : std::vector<Parameter>{});
       expect("do");
       parse_region(op);
-      accept("attributes");
     } else if (op.is_module() || op.name == "scf.execute_region" || op.name == "pto.fusion_region" ||
                op.name == "pto.section.cube" || op.name == "pto.section.vector") {
       parse_region(op);
@@ -245,12 +248,23 @@ class Parser {
     source_.fail(op.place, op.name, why_refused(op.name));
   }
 
+  // After its regions, an operation may have attributes and the types of its results.
+  void parse_trailer(Op& op) {
+    op.bytes = static_cast<std::size_t>(at(next_ - 1).text.data() - op.place);
+    accept("attributes");
+    while (peek().is('{') || peek().is(':') || peek().is('-') || peek().is(',') || peek().is('(') ||
+           is_type(peek())) {
+      if (!skip_if(!peek().opens())) skip_group();
+    }
+  }
+
   void parse_tail(Op& op) {
     struct Bracket {
       char closer;
       std::string_view tag;
     };
     std::vector<Bracket> brackets;
+    bool has_inputs = false;
     std::string_view keyword;  // leads the next value or bracket
     while (!brackets.empty() ||
            !(peek().kind == end || peek().is('}') || peek().kind == label || starts_op())) {
@@ -276,6 +290,9 @@ class Parser {
         op.types.push_back(token);
       } else if (token.kind == word && (peek().is('(') || peek().is('[') || peek().is('='))) {
         keyword = token.text;
+        if (keyword == "ins" && std::exchange(has_inputs, true))
+          source_.fail(keyword.data(), op.name,
+                       "a second ins(...); is the name of an operation missing or misspelt?");
       } else if (token.kind != punctuation) {
         op.words.push_back(token);
       }

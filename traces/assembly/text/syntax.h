@@ -47,6 +47,7 @@ struct Op {
   std::vector<Token> words;  // all the rest: symbols, strings, atoms and words
   std::vector<Region> regions;
   Origin origin;
+  std::size_t bytes = 0;  // of its text, if it has regions
 
   // Null if there is none.
   const Token* attribute(std::string_view key) const {

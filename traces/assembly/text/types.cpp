@@ -15,8 +15,6 @@
 namespace gfsim::pto::assembly {
 namespace {
 
-constexpr std::int64_t max_tile_extent = std::int64_t{1} << 24;
-
 DType scalar_named(std::string_view name) {
   using enum DType;
   static constexpr auto table = std::to_array<std::pair<std::string_view, DType>>({{"index", int64},
