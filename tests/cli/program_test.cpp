@@ -1,7 +1,7 @@
 #include "tests/harness/catch.h"
 #include "tests/harness/files.h"
 
-using gfsim::test::Outcome, gfsim::test::Scratch;
+using gfsim::test::has, gfsim::test::Outcome, gfsim::test::Scratch;
 
 TEST_CASE("a program and its own trace, in either format, give the same timestamps") {
   const std::string name = GENERATE("gemm.pto", "attention.pto", "layernorm.pto");

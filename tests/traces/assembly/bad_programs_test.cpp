@@ -5,6 +5,7 @@
 #include "tests/traces/assembly/program_text.h"
 
 using namespace gfsim;
+using test::has;
 using test::kernel, test::opened, test::repeated;
 
 TEST_CASE("a bad program is refused with its line, column and operation") {

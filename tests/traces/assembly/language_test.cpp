@@ -4,6 +4,7 @@
 
 using namespace gfsim;
 using test::each_record, test::kernel, test::opened;
+using test::has;
 
 namespace {
 

@@ -86,6 +86,7 @@ class Parser {
     if (!op.is_quoted) parse_regions(op);
     if (op.regions.empty()) {
       parse_tail(op);
+      if (peek().kind == label && op.name.starts_with("cf.")) refuse(op);
     } else {
       parse_trailer(op);
     }
@@ -229,7 +230,7 @@ class Parser {
     do {
       if (peek().kind == value || peek().kind == label ||
           (names_op(next_) && !peek(1).is('=') && !peek(1).is(',') && !peek(1).is('}')))
-        refuse_region(op);
+        refuse(op);
       if (peek().kind != word && peek().kind != string) fail_expecting("the name of an attribute");
       Attribute& attribute = op.attributes.emplace_back(Attribute{take().content(), {}});
       if (!accept('=')) continue;
@@ -242,7 +243,7 @@ class Parser {
     expect('}');
   }
 
-  [[noreturn]] void refuse_region(const Op& op) const {
+  [[noreturn]] void refuse(const Op& op) const {
     if (op.is_quoted)
       source_.fail(op.place, op.name, "an operation with a region cannot be run in the quoted form");
     source_.fail(op.place, op.name, why_refused(op.name));
