@@ -2,6 +2,7 @@
 #include "reports/run/explanation.h"
 
 namespace gfsim {
+namespace {
 
 using nlohmann::ordered_json;
 
@@ -11,6 +12,8 @@ ordered_json token_link(const analysis::TokenName& name, bool several_blocks) {
           {"label", name.what},
           {"place", place_text(name, several_blocks)}};
 }
+
+}  // namespace
 
 ordered_json explanation_data(const analysis::Explanation& explanation, const analysis::RecordedRun& run) {
   const bool several_blocks = run.cores.size() > 1;

@@ -19,13 +19,12 @@ nlohmann::ordered_json list_of(const Items& items, Describe describe) {
 nlohmann::ordered_json run_data(const ReportedRun& reported, const Selection& selection,
                                 const Highlights& highlights, std::size_t most_bytes, Omissions& omissions);
 
-nlohmann::ordered_json token_link(const analysis::TokenName& name, bool several_blocks);
 nlohmann::ordered_json explanation_data(const analysis::Explanation& explanation,
                                         const analysis::RecordedRun& run);
 // What a trace asks of any machine: its program's lines, its on-chip memory, its arithmetic and its bytes.
 nlohmann::ordered_json kernel_data(const analysis::RecordedRun& run, Omissions& omissions);
 
-// Also tells the highlights of two aligned runs what changed, and which tokens match.
+// Also tells the highlights of two runs what changed, and which tokens match.
 nlohmann::ordered_json diff_data(const analysis::Diff& diff, std::span<Highlights> sides,
                                  Omissions& omissions);
 

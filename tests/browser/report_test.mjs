@@ -23,7 +23,7 @@ await pageTest("the first screen has the time, the bottleneck, the best change a
   assert.deepEqual(await colourAt("tma0", 200), isFirefox ? [0x12, 0x16, 0x1c] : [0xf3, 0xf5, 0xf8], "idle");
 });
 
-const GEMM = "gfsim trace gen gemm -o gemm.pto; gfsim run --config davinci4.toml --trace gemm.pto --report-out report.html";
+const GEMM = "gfsim trace gen gemm | gfsim run --config davinci4.toml --trace - --report-out report.html";
 
 await pageTest("a share is rounded one way, the fullest queue is first, and the roofline has the run", GEMM, async () => {
   const [share] = (await page.text("h1")).match(/[\d.]+%/);

@@ -37,11 +37,13 @@ function bottleneckAnswer(parent, { cycles, explanation }) {
   answer(parent, "Bottleneck", top.name, `${percent(top.cycles / cycles)} of the critical path${detail}`);
 }
 
-function bestChangeAnswer(parent, { cycles, explanation }) {
+function bestChangeAnswer(parent, run) {
+  const { cycles, explanation } = run;
   const { whatIfs, kernelWhatIfs } = explanation;
   const gain = (whatIf) => `${counted(whatIf.cycles, "cycle")}, ${changeInPercent(cycles, whatIf.cycles)}`;
   const [best, inKernel] = [whatIfs[0], kernelWhatIfs[0]].filter((whatIf) => whatIf?.cycles < cycles);
   const tried = whatIfs.length + kernelWhatIfs.length;
+  if (tried === 0 && run.side) return;
   if (tried === 0) return answer(parent, "Best change", "none was simulated", "gfsim explain simulates those that the model proposes");
   if (!best) return answer(parent, "Best change", "none helps", `of the ${whole(tried)} that were simulated`);
   const section = answer(parent, "Best change", best.description, gain(best));

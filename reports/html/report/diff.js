@@ -46,7 +46,7 @@ function countCard(parent, title, subject, changes, lastColumn) {
   ], 8);
 }
 
-function changeCards(parent, { critical, hidden, otherCycles }, timeline) {
+function changeCards(parent, { critical, hidden, otherCycles, measured }, timeline) {
   const change = {
     title: "change; Next in the timeline goes through its members",
     draw: (cell, { title, detail, group }) => {
@@ -55,8 +55,9 @@ function changeCards(parent, { critical, hidden, otherCycles }, timeline) {
     },
   };
   if (critical.length > 0) {
-    const rest = otherCycles === 0 ? "" : `The path running through other instructions and stalls accounts for ${signed(otherCycles)} more.`;
-    table(card(parent, "Changes that cost or save cycles", rest), critical, [change, deltaColumn("cycles", (row) => row.pathCycles)], 5);
+    const rest = otherCycles === 0 ? "" : ` The rest of the difference is ${signed(otherCycles)}.`;
+    const method = measured ? "Each was simulated." : "Estimated from the two critical paths.";
+    table(card(parent, "Changes that cost or save cycles", method + rest), critical, [change, deltaColumn("cycles", (row) => row.pathCycles)], 5);
   }
   if (hidden.length > 0) {
     const cycles = { title: "engine cycles", kind: "number", text: (row) => signed(row.hiddenCycles) };
@@ -64,14 +65,14 @@ function changeCards(parent, { critical, hidden, otherCycles }, timeline) {
   }
 }
 
-function configChangeCard(parent, { config, aligned, cycles }) {
+function configChangeCard(parent, { config, simulated, cycles }) {
   if (config.length === 0) return;
   const alone = ({ cyclesAlone }) => (cyclesAlone === null ? "–" : signed(cyclesAlone - cycles[0]));
   table(card(parent, "Config changes"), config, [
     { title: "key", kind: "code", text: ({ key }) => key },
     { title: "before", kind: "number", text: ({ before }) => before },
     { title: "after", kind: "number", text: ({ after }) => after },
-    ...(aligned ? [{ title: "cycles added alone", kind: "number", text: alone }] : []),
+    ...(simulated ? [{ title: "cycles added alone", kind: "number", text: alone }] : []),
   ]);
 }
 

@@ -24,7 +24,7 @@ function showToken(panel, { token, producers, counterpart }, timeline) {
   const quote = run.kernel?.program && programLines(run)[programLine - 1];
   if (quote) linkButton(panel, quote.trim(), () => run.showLine(programLine)).attr("class", "link code quote").attr("title", "Show in the source");
   if (counterpart) linkButton(panel.append("p").attr("class", "match"), `${counterpart.run.side}: ${tokenTitle(counterpart)}`, () => timeline.reveal(counterpart));
-  else if (data.diff?.aligned && token.counterpart === null) panel.append("p").attr("class", "muted").text("It has no match in the other run.");
+  else if (data.diff?.simulated && token.counterpart === null) panel.append("p").attr("class", "muted").text("It has no match in the other run.");
   showStamps(panel.append("div").attr("class", "stamps"), token, counterpart);
   showProducers(panel.append("div").attr("class", "producers"), token, producers, timeline);
   if (run.explanation) showSteps(panel, token);
