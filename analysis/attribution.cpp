@@ -54,9 +54,12 @@ class Attribution {
   void follow(const EventChain::Link& link, Time begin) {
     using enum Wait::Kind;
     const Wait::Kind kind = link.wait.kind;
-    const bool is_resource = kind == queue_full || kind == gauge_full || kind == place;
+    const bool is_resource =
+        kind == queue_full || kind == gauge_full || (kind == place && link.wait.reason == 0);
     if (begin == link.time && !is_resource) return;
     focus_on(link.token);
+    if (link.wait.reason != 0)
+      return add(begin, link.time, table_.of_wait(link.wait, token().lane), kind == service);
     const std::uint16_t lane =
         kind == service || kind == gauge_full ? lane_of_gauge_[link.wait.subject] : no_lane;
     if (kind == service && lane != no_lane) return serve(begin, link.time, lane);

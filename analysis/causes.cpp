@@ -14,7 +14,8 @@ std::uint32_t CauseTable::number_of(Word key, auto&& describe) {
 }
 
 std::uint32_t CauseTable::of_wait(Wait wait, std::uint16_t lane) {
-  return number_of(Word{1} << 63 | static_cast<Word>(wait.kind) << 40 | Word{wait.subject} << 16 | lane,
+  return number_of(Word{1} << 63 | Word{wait.reason} << 48 | static_cast<Word>(wait.kind) << 40 |
+                       Word{wait.subject} << 16 | lane,
                    [&] { return describe(wait, lane); });
 }
 
@@ -62,6 +63,12 @@ Cause CauseTable::describe(Wait wait, std::uint16_t lane) const {
     if (kind != resource) size = "";
     return named({kind, words + path, "", "", size.empty() ? "" : block.key_of(size)}, path, aspect);
   };
+  if (wait.reason != 0) {
+    const std::string& path =
+        graph.blocks[wait.kind == Wait::Kind::service ? graph.gauges[wait.subject].block : wait.subject].path;
+    const std::string aspect = fmt::format(":{}", unsigned{wait.reason});
+    return named({latency, "waiting in: " + path + aspect}, path, aspect);
+  }
   switch (wait.kind) {
     case Wait::Kind::queue_latency:
       return of_queue(latency, "latency: ", ":latency", ".latency");

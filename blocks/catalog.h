@@ -3,6 +3,7 @@
 
 #include "blocks/adapt/adapt.h"
 #include "blocks/barrier/barrier.h"
+#include "blocks/cache/cache.h"
 #include "blocks/cdc/cdc.h"
 #include "blocks/compute/compute.h"
 #include "blocks/credit/credit.h"
@@ -11,6 +12,7 @@
 #include "blocks/fork/fork.h"
 #include "blocks/issue/issue.h"
 #include "blocks/join/join.h"
+#include "blocks/link/link.h"
 #include "blocks/memory/memory.h"
 #include "blocks/merge/merge.h"
 #include "blocks/observe/observe.h"
@@ -21,6 +23,7 @@
 #include "blocks/reorder/reorder.h"
 #include "blocks/route/route.h"
 #include "blocks/schedule/schedule.h"
+#include "blocks/sequencer/sequencer.h"
 #include "blocks/sink/sink.h"
 #include "blocks/source/source.h"
 #include "blocks/table/table.h"
@@ -32,7 +35,8 @@ inline std::vector<const BlockSpec*> catalog() {
       &source_spec(),  &sink_spec(),   &observe_spec(),  &compute_spec(), &pipeline_spec(), &queue_spec(),
       &route_spec(),   &merge_spec(),  &fork_spec(),     &join_spec(),    &barrier_spec(),  &crossbar_spec(),
       &memory_spec(),  &table_spec(),  &pool_spec(),     &credit_spec(),  &issue_spec(),    &engine_spec(),
-      &reorder_spec(), &rename_spec(), &schedule_spec(), &adapt_spec(),   &cdc_spec(),
+      &reorder_spec(), &rename_spec(), &schedule_spec(), &adapt_spec(),   &cdc_spec(),      &sequencer_spec(),
+      &cache_spec(),   &link_spec(),
   };
 }
 

@@ -6,12 +6,13 @@
 #include "cli/python_models.h"
 #include "support/output.h"
 #include "support/resources.h"
+#include "topologies/ascend/model.h"
 #include "topologies/davinci/model.h"
 
 namespace gfsim::cli {
 
 std::vector<ModelPtr>& models() {
-  static std::vector<ModelPtr> all{davinci::model()};
+  static std::vector<ModelPtr> all{davinci::model(), ascend::model()};
   return all;
 }
 

@@ -76,6 +76,13 @@ Time Lockstep::next_event() {
   return is_at_rest(status_) ? never : time_;
 }
 
+void Lockstep::restart_clock() {
+  model_->restart_clock();
+  rtl_->restart_clock();
+  time_ = 0;
+  rtl_rests_since_ = model_rests_since_ = never;
+}
+
 Status Lockstep::run(Time until) {
   share_input();
   while (!starved() && time_ < until && (until != never || !is_at_rest(status_))) status_ = tick();

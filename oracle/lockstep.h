@@ -15,6 +15,7 @@ class Lockstep final : public Machine {
 
   Status run(Time until) override;
   Time next_event() override;
+  void restart_clock() override;
   Time active_until() const override { return rtl_->active_until(); }
   std::size_t tokens_in(std::size_t queue) const override { return rtl_->tokens_in(queue); }
   std::vector<Word> contents(std::size_t block) const override;

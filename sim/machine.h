@@ -34,6 +34,9 @@ class Machine {
   virtual std::size_t tokens_in(std::size_t queue) const = 0;
   // What a memory or a table stores.
   virtual std::vector<Word> contents(std::size_t block) const = 0;
+  // Makes the present tick 0 again, after a warm-up. The machine is at rest, has no observers yet, and never
+  // again uses a queue that it has used.
+  virtual void restart_clock() = 0;
   // Opens a closed feed again. From a tap, that makes the machine ask for input after this epoch.
   virtual void reopen(std::size_t source) { feed(source).reopen(); }
   // Observers are attached before the first run, and outlive the last.

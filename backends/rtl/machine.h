@@ -13,6 +13,7 @@ class RtlMachine final : public Machine {
 
   Status run(Time until) override;
   Time next_event() override;
+  void restart_clock() override { time_ = active_until_ = waiting_since_ = 0; }
   Time active_until() const override { return active_until_; }
   std::size_t tokens_in(std::size_t queue) const override;
   std::vector<Word> contents(std::size_t block) const override;

@@ -3,9 +3,11 @@
 #include <algorithm>
 
 #include "backends/graph/run.h"
+#include "backends/run/chip.h"
 #include "backends/run/core_copies.h"
 #include "backends/run/shared_cores.h"
 #include "support/pipeline.h"
+#include "traces/feed/chip/vocabulary.h"
 
 namespace gfsim {
 namespace {
@@ -100,6 +102,8 @@ RunResult run_again(const FrozenGraph& graph, const Workload& workload, const Ru
     const std::unique_ptr<TokenSupply> tokens = workload.tokens(graph);
     return run_graph(options.backend(graph), *tokens, options);
   }
+  if (pto::chip::has_units(graph->description))
+    return run_on_chip(options.backend(graph), *workload.chip_program(), options);
   const std::shared_ptr<const pto::Program> program = workload.program_for(*graph);
   if (!graph->description.cores.empty())
     return run_on_shared_cores(options.backend(graph), *program, options);

@@ -63,6 +63,7 @@ class Tracker final : EventLog::Listener {
   // How many of a source's tokens have passed the last stage, and one past the tick of the latest.
   std::uint64_t retired(std::size_t source) const { return streams_[source].retired; }
   Time retired_until(std::size_t source) const { return streams_[source].retired_until; }
+  bool is_drained(std::size_t source) const { return streams_[source].retired == streams_[source].admitted; }
   // The oldest of them that has not, if there is one.
   std::optional<TokenLabel> oldest(std::size_t source) const;
   // Called within the epoch in which the last of the tokens admitted to a source passes the last stage.

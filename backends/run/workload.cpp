@@ -2,11 +2,18 @@
 
 #include <algorithm>
 
+#include "traces/feed/chip/vocabulary.h"
 #include "traces/feed/packer.h"
 
 namespace gfsim {
 
 Workload Workload::of_trace(pto::Reader& reader, std::span<const FrozenGraph> graphs) {
+  const auto has_units = [](const FrozenGraph& graph) { return pto::chip::has_units(graph->description); };
+  if (!graphs.empty() && std::ranges::all_of(graphs, has_units))
+    return {.name = reader.name(),
+            .chip = std::make_shared<const pto::chip::Program>(pto::chip::Program::read(reader))};
+  if (std::ranges::any_of(graphs, has_units))
+    return of_trace(std::make_shared<const pto::Trace>(pto::load_trace(reader)));
   std::vector<pto::Semantics> semantics;
   std::uint32_t horizon = 1;
   for (const FrozenGraph& graph : graphs) {
@@ -36,7 +43,17 @@ std::shared_ptr<const pto::Program> Workload::program_for(const Graph& graph, st
       pto::decode(*trace, request.semantics, reach * request.horizon));
 }
 
+std::shared_ptr<const pto::chip::Program> Workload::chip_program() const {
+  if (chip) return chip;
+  if (!trace) throw std::invalid_argument("the trace was decoded for other graphs than this one");
+  return std::make_shared<const pto::chip::Program>(pto::chip::Program::of(*trace));
+}
+
 void Workload::prepare_for(const Graph& graph) {
+  if (pto::chip::has_units(graph.description)) {
+    chip = chip_program();
+    return;
+  }
   const std::shared_ptr<const pto::Program> program = program_for(graph, 2);
   if (std::ranges::count(programs, program) == 0) programs.push_back(program);
 }

@@ -5,6 +5,9 @@
 #include "traces/feed/program.h"
 
 namespace gfsim {
+namespace pto::chip {
+struct Program;
+}
 
 struct Workload {
   // Reads a trace once, and keeps what these graphs need of it. It then serves any graph that has the feed
@@ -18,6 +21,7 @@ struct Workload {
   // The program that serves a graph, which is decoded if there is none. `prepare_for` keeps it, and makes it
   // serve a what-if that looks twice as far back.
   std::shared_ptr<const pto::Program> program_for(const Graph& graph, std::uint32_t reach = 1) const;
+  std::shared_ptr<const pto::chip::Program> chip_program() const;  // for a graph whose cores have units
   void prepare_for(const Graph& graph);
 
   std::string name;  // for messages
@@ -26,6 +30,7 @@ struct Workload {
   std::shared_ptr<const pto::Trace> trace = {};
   std::vector<std::shared_ptr<const pto::Program>> programs = {};
   std::function<std::unique_ptr<TokenSupply>(const FrozenGraph&)> tokens = {};
+  std::shared_ptr<const pto::chip::Program> chip = {};
 };
 
 }  // namespace gfsim

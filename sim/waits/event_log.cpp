@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t least_events_to_tidy = 1U << 15;
 
 Wait wait_at(Wait::Kind kind, std::size_t subject) {
-  return {kind, static_cast<std::uint32_t>(subject) & 0xffffffU};
+  return {kind, static_cast<std::uint32_t>(subject) & 0x3ffffU};
 }
 
 }  // namespace
@@ -69,6 +69,13 @@ class EventLog::BlockNotes final : public WaitNotes {
     log_.listener_.woken(log_.events_[event].token, log_.events_[by->event].token);
   }
 
+  void because(Time /*now*/, Token* token, Word reason) override {
+    Wait& wait = log_.events_[token->event].wait;
+    using enum Wait::Kind;
+    if (wait.kind == service || wait.kind == delay || wait.kind == place)
+      wait.reason = reason < 64 ? reason & 63U : 0;
+  }
+
   void moves(Time now, Token* token) override { touch(now, token); }
 
   void frees(Time /*now*/, const Token* token, Word place) override { freed_by[place] = token->event; }
@@ -111,6 +118,8 @@ class EventLog::BlockNotes final : public WaitNotes {
 EventLog::EventLog(Machine& machine, Listener& listener)
     : machine_(machine), listener_(listener), events_(1), tidy_at_(least_events_to_tidy) {
   const Graph& graph = machine.graph();
+  if (std::max(graph.queues.size(), graph.gauges.size()) >> 18 != 0)
+    throw Error("a run is recorded only on a graph of fewer than 262,144 queues and as many gauges");
   for (std::size_t block = 0; block < graph.blocks.size(); ++block)
     machine.note_waits(block, *blocks_.emplace_back(std::make_unique<BlockNotes>(*this, block)));
   for (std::size_t gauge = 0; gauge < graph.gauges.size(); ++gauge)

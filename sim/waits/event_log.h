@@ -25,8 +25,9 @@ struct Wait {
     place,          // room or a count that another token freed, or something else that came to the block
     turn            // the block took its time, and did not say why
   };
-  Kind kind : 8 = Kind::start;
-  std::uint32_t subject : 24 = 0;  // the queue, gauge or block
+  Kind kind = Kind::start;
+  std::uint32_t subject : 18 = 0;  // the queue, gauge or block
+  std::uint32_t reason : 6 = 0;    // see WaitNotes::because
 };
 
 using EventId = std::uint32_t;

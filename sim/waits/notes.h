@@ -21,6 +21,9 @@ class WaitNotes {
   virtual void held_back(Time now, Token* token) = 0;
   // The waiter needed `by`, which has just come, and now needs no other.
   virtual void wakes(Time now, Token* waiter, const Token* by) = 0;
+  // What `explain` calls the wait that was last noted for the token: the cause `<block>:<reason>` of the
+  // graph's description. Reasons run from 1 to 63.
+  virtual void because(Time now, Token* token, Word reason) = 0;
   // The token moves within the block. A gauge that it enters next is what it may have waited for.
   virtual void moves(Time now, Token* token) = 0;
   // For room that has no gauge, or a count that goes by key: the token that frees it, and one that needs it.

@@ -40,7 +40,12 @@ void Weaver::weave() {
                              &Weaver::add_queue,
                              &Weaver::add_engine,
                              &Weaver::add_schedule_loop,
-                             &Weaver::add_balanced_lanes};
+                             &Weaver::add_balanced_lanes,
+                             &Weaver::add_plain_sequencer,
+                             &Weaver::add_link,
+                             &Weaver::add_plain_cache,
+                             &Weaver::add_asking_sequencer,
+                             &Weaver::add_filled_cache};
   constexpr std::size_t by_turn = moves.size() / seeds_for_every_block;
   std::vector<std::size_t> chosen{below(moves.size())};
   for (std::size_t i = 0; i < by_turn; ++i) {

@@ -74,6 +74,13 @@ class Weaver {
   void add_keyed_credit_loop();
   void add_pipelined_engine();
   void add_balanced_lanes();
+  void add_link();
+  void add_cache(bool with_fills);
+  void add_plain_cache() { add_cache(false); }
+  void add_filled_cache() { add_cache(true); }
+  void add_sequencer(bool asking);
+  void add_plain_sequencer() { add_sequencer(false); }
+  void add_asking_sequencer() { add_sequencer(true); }
 
   System system_;
   std::uint64_t seed_;
@@ -83,7 +90,7 @@ class Weaver {
 };
 
 // A part for each seed, in a scope of its own. Any `seeds_for_every_block` seeds in a row use every block.
-inline constexpr std::uint64_t seeds_for_every_block = 5;
+inline constexpr std::uint64_t seeds_for_every_block = 6;
 FrozenGraph random_topologies(std::uint64_t first_seed, std::uint64_t count);
 
 }  // namespace gfsim::test

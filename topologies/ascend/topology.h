@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sim/config.h"
+#include "sim/system.h"
+
+namespace gfsim::ascend {
+
+// A source for each unit, one sequencer that has every pipe of the chip as a lane, and the memory system.
+void topology(const System& system, const Config& config);
+
+}  // namespace gfsim::ascend
