@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "backends/rtl/backend.h"
 
 namespace gfsim::oracle {

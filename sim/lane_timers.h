@@ -1,6 +1,8 @@
 // When each of a block's lanes is due, at a cost that follows the lanes that are due and not their number.
 #pragma once
 
+#include <utility>
+
 #include "sim/binding.h"
 
 namespace gfsim {

@@ -1,6 +1,8 @@
 // The members through which a provider reaches its queues.
 #pragma once
 
+#include <utility>
+
 #include "sim/binding.h"
 
 namespace gfsim {

@@ -1,6 +1,7 @@
 #include "sim/provider_machine.h"
 
 #include <deque>
+#include <utility>
 
 namespace gfsim {
 namespace {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <utility>
 
 #include "sim/kernel.h"
 #include "sim/observer.h"

@@ -1,6 +1,7 @@
 // Simulates the traces that lie between two versions, each with one more change made.
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "analysis/diff/alignment.h"
 #include "analysis/diff/changes.h"

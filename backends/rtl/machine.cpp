@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "backends/rtl/payloads.h"
 #include "sim/block.h"
 #include "support/text.h"

@@ -1,5 +1,7 @@
 #include "backends/run/core_copies.h"
 
+#include <utility>
+
 #include "backends/run/results_of_run.h"
 #include "support/cancellation.h"
 #include "support/parallel.h"

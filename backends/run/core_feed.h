@@ -1,6 +1,8 @@
 // Gives the instructions of a block to one source of a machine, a few at a time.
 #pragma once
 
+#include <utility>
+
 #include "backends/run/tracker.h"
 #include "traces/feed/packer.h"
 

@@ -1,5 +1,7 @@
 #include "backends/run/shared_cores.h"
 
+#include <utility>
+
 #include "backends/run/core_feed.h"
 #include "backends/run/results_of_run.h"
 #include "support/cancellation.h"

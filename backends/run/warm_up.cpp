@@ -1,5 +1,7 @@
 #include "backends/run/warm_up.h"
 
+#include <utility>
+
 #include "support/cancellation.h"
 
 namespace gfsim {

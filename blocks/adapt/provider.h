@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "blocks/join/pieces.h"
 #include "sim/ports.h"
 

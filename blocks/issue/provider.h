@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "blocks/issue/scoreboard.h"
 #include "blocks/queue/moves.h"
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "sim/ports.h"
 
 namespace gfsim::providers {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "sim/binding.h"
 
 namespace gfsim::providers {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "blocks/reorder/keyed_tokens.h"
 #include "blocks/reorder/limits.h"
 #include "sim/ports.h"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <utility>
+
 #include "blocks/queue/moves.h"
 
 namespace gfsim::providers {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <queue>
+#include <utility>
 
 #include "blocks/engine/price_memo.h"
 #include "blocks/sequencer/counters.h"

@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include <numeric>
+#include <utility>
 
 #include "reports/run/rates.h"
 #include "reports/run/summary.h"

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <deque>
 #include <set>
+#include <utility>
 
 #include "tests/topologies/runs.h"
 #include "tests/traces/followed_flow.h"

@@ -1,6 +1,7 @@
 #include "tests/oracle/topologies/forms.h"
 
 #include <random>
+#include <utility>
 
 #include "backends/jit.h"
 #include "backends/rtl/backend.h"

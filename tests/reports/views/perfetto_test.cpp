@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include <set>
+#include <utility>
 
 #include "tests/reports/views/view_runs.h"
 

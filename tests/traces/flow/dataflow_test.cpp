@@ -4,6 +4,7 @@
 #include <map>
 #include <random>
 #include <set>
+#include <utility>
 
 #include "tests/harness/catch.h"
 #include "tests/traces/flow/flow_program.h"

@@ -1,6 +1,7 @@
 #include "traces/feed/chip/ordering.h"
 
 #include <deque>
+#include <utility>
 
 #include "support/cancellation.h"
 

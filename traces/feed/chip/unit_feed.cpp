@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "support/error.h"
 
 namespace gfsim::pto::chip {
