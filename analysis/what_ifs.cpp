@@ -17,24 +17,27 @@ using Proposal = Description::WhatIf;
 // For a graph that names none: the sizes that the critical path waits for, and a small model's own keys.
 std::vector<Proposal> default_proposals(const RecordedRun& run) {
   constexpr std::size_t few_keys = 16;
-  std::vector<std::string> keys;
+  std::vector<Proposal> proposals;
+  const auto propose = [&](const std::string& key, bool changes_prices) {
+    if (std::ranges::count(proposals, "twice " + key, &Proposal::description) == 0)
+      proposals.push_back({"twice " + key, {{key, 2}}, "", changes_prices});
+  };
   for (const auto& [cause, cycles] : run.path.causes) {
-    if (cause.kind != Cause::Kind::latency && keys.size() < few_keys / 2 &&
-        run.config().find(cause.key) != nullptr)
-      keys.push_back(cause.key);
+    const bool matters = cause.kind != Cause::Kind::latency && whole_percent(cycles, run.result.cycles) > 0;
+    if (matters && proposals.size() < few_keys && run.config().find(cause.key) != nullptr)
+      propose(cause.key, false);
   }
   const std::vector<Setting> settings = run.config().settings();
+  const ByName<Word>& constants = run.result.graph->constants;
   for (const Setting& setting : settings) {
-    const bool is_constant = run.result.graph->constants.contains(setting.key);
-    const bool is_worth_trying =
-        settings.size() <= few_keys || (is_constant && run.result.graph->constants.size() <= few_keys);
-    if (is_worth_trying && setting.spec->type == KeySpec::Type::number &&
-        std::ranges::count(keys, setting.key) == 0)
-      keys.push_back(setting.key);
+    if (setting.spec->type != KeySpec::Type::number) continue;
+    const bool is_constant = constants.contains(setting.key);
+    if (settings.size() <= few_keys || (is_constant && constants.size() <= few_keys)) {
+      propose(setting.key, false);
+    } else if (is_constant && run.result.of_trace) {
+      propose(setting.key, true);
+    }
   }
-  std::vector<Proposal> proposals(keys.size());
-  std::ranges::transform(keys, proposals.begin(),
-                         [](const std::string& key) { return Proposal{"twice " + key, {{key, 2}}}; });
   return proposals;
 }
 
@@ -91,9 +94,9 @@ class Proposals {
     return found != gauges.end() && run_.waited_on[static_cast<std::size_t>(found - gauges.begin())];
   }
 
-  // A chip's prices may depend on more than the instruction, so there every change is tried.
+  // The prices of a core's units may depend on more than the instruction, so there every change is tried.
   bool lowers_a_price(const Config& config) {
-    if (!run_.result.of_trace || !run_.result.graph->description.cores.empty()) return true;
+    if (!run_.result.of_trace || run_.result.graph->description.has_units()) return true;
     if (!sample_) {
       sample_ = dearest_instructions(run_);
       sample_work_ = work_of(run_.config());

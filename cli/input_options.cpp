@@ -69,13 +69,15 @@ void InputOptions::check(const Command& command, const Graph& graph) const {
   }
   // Random bits are no kernel, so they must be asked for.
   const bool takes_traces = !graph.description.feed.empty() || !graph.description.cores.empty();
-  const bool asks_for_tokens = command.given.contains("--tokens") || command.given.contains("--random");
+  const bool asks_for_tokens = std::ranges::any_of(
+      TokenInput().options(), [&](const Option& option) { return command.given.contains(option.name); });
   if (takes_traces && !is_trace() && !asks_for_tokens) throw Error("--trace is required (see --help)");
 }
 
 std::string InputOptions::trace_path() const { return local_or_shipped(trace, "traces"); }
 
 std::vector<std::string> InputOptions::files(std::string machine_file) const {
+  if (machine_file == "-" && trace + tokens.path == "-") throw Error("only one input can be standard input");
   return {std::move(machine_file), is_trace() ? trace_path() : tokens.path, launch.file()};
 }
 

@@ -56,16 +56,18 @@ TEST_CASE("a graph that deadlocks exits with 3, names the key, and still writes 
 TEST_CASE("options that do not go with a graph, or need one, are refused") {
   const WithGraph scratch;
   for (const auto& [options, message] : std::vector<std::pair<std::string, std::string>>{
-           {"--graph g.json --trace softmax.pto", "--trace does not go with --graph"},
-           {"--graph g.json --config davinci4.toml", "--config does not go with --graph"},
-           {"--graph g.json --timestamps-out t.csv", "--timestamps-out does not go with --graph"},
-           {"--graph g.json --set rob.entries=4", "--set changes only constants"},
+           {"--graph g.json --trace softmax.pto", "no field that a trace fills"},
+           {"--graph g.json --config davinci4.toml", "not both"},
+           {"--graph g.json --set rob.entries=4", "unknown config key 'rob.entries'"},
            {"--graph g.json --tokens g.json --seed 2", "--seed is for generated tokens"},
            {"--graph g.json --tokens-out g.json", "is an input"},
-           {"--graph - --tokens -", "standard input"},
-           {"--trace softmax.pto --seed 2", "--seed goes with --graph"},
-           {"--trace softmax.pto --tokens-out t", "--tokens-out goes with --graph"},
-           {"", "--trace or --graph is required"}}) {
+           {"--graph g.json --arg n=1", "--arg goes with --trace"},
+           {"--graph g.json --count-by colour", "no sink takes a field 'colour'"},
+           {"--graph - --tokens - < g.json", "standard input"},
+           {"--trace softmax.pto --seed 2", "--seed is for tokens"},
+           {"--trace softmax.pto --tokens-out t", "do not go with --trace"},
+           {"--trace softmax.pto --timestamps-out t --columns byte", "did you mean 'bytes'"},
+           {"", "--trace is required"}}) {
     const Outcome run = scratch.shell("gfsim run " + options);
     CHECK(run.status == 2);
     CHECK_THAT(run.err, has(message));

@@ -14,8 +14,7 @@ TEST_CASE("run prints a summary and says which shipped files it used") {
   const Outcome run = Scratch().shell(run_softmax);
   CHECK(run.status == 0);
   CHECK_THAT(run.out, has("\nrecords: 15\nsimulated_cycles: 1211\n") && has("/configs/davinci4.toml\n") &&
-                          has("/traces/softmax.pto\n") && has("21.1%") &&
-                          has("flat-priced instructions: 0\nunexplained reads: 0"));
+                          has("/traces/softmax.pto\n") && has("21.1%") && !has("warning"));
   CHECK(run.err.empty());
 }
 

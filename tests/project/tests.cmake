@@ -1,4 +1,4 @@
-add_test(NAME "project: each layer includes only earlier ones"
+add_test(NAME "project: each layer includes only earlier ones, and the general ones name no machine"
   COMMAND ${CMAKE_CURRENT_LIST_DIR}/check-layers ${GFSIM_LAYERS} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/docs/*.md)
