@@ -6,11 +6,12 @@
 #include <sstream>
 
 #include "cli/command.h"
+#include "cli/machine_options.h"
+#include "sim/model.h"
 #include "support/error.h"
 #include "support/output.h"
 #include "support/parse.h"
 #include "support/resources.h"
-#include "topologies/davinci/config.h"
 
 namespace gfsim {
 extern const std::string_view bash_completion, zsh_completion;
@@ -90,11 +91,15 @@ class Completer {
     const std::size_t equals = typed_.find('=');
     const std::string key = typed_.substr(0, equals);
     if (equals != std::string::npos) typed_.erase(0, equals + 1);
-    for (const davinci::KeySpec& spec : davinci::key_specs()) {
-      if (equals == std::string::npos) {
-        offer(std::string(spec.name) + "=");
-      } else if (spec.name == key) {
-        for (const std::string_view choice : spec.choices) offer(choice);
+    std::set<std::string> offered;
+    for (const ModelPtr& model : models()) {
+      for (const KeySpec& spec : model->keys) {
+        if (spec.name.find('*') != std::string::npos || !offered.insert(spec.name).second) continue;
+        if (equals == std::string::npos) {
+          offer(spec.name + "=");
+        } else if (spec.name == key) {
+          for (const std::string& choice : spec.choices) offer(choice);
+        }
       }
     }
   }

@@ -85,9 +85,7 @@ void RunOutputs::open(Outputs& outputs, const Graph& graph, bool of_trace, RunOp
   run.on_observed = writing_to(outputs.open(observed_path_), "@observe");
   timestamps_ = outputs.open(timestamps_path_);
   // Only a record puts the units of a block into program order.
-  const bool has_units = std::ranges::any_of(graph.description.cores,
-                                             [](const auto& core) { return !core.sources.contains(""); });
-  if (timestamps_ != nullptr && of_trace && columns_.empty() && !has_units)
+  if (timestamps_ != nullptr && of_trace && columns_.empty() && !graph.description.has_units())
     run.listeners.push_back(&streamed_timestamps_.emplace(graph, *timestamps_));
   series_file_ = outputs.open(series_path_);
   if (series_file_ != nullptr)

@@ -4,7 +4,7 @@
 
 #include "backends/choice.h"
 #include "backends/rtl/backend.h"
-#include "cli/model_options.h"
+#include "cli/machine_options.h"
 
 namespace gfsim::cli {
 

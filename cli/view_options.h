@@ -1,7 +1,7 @@
 // The options that ask for pictures of a run, the same in every command.
 #pragma once
 
-#include "cli/model_options.h"
+#include "cli/machine_options.h"
 #include "reports/views/views.h"
 
 namespace gfsim::cli {

@@ -97,6 +97,9 @@ struct Description {
   std::map<std::string, std::string>
       peak_gauges;  // the same for peaks, of which the highest of a name counts
 
+  // Whether the cores take each unit of a block at a source of its own.
+  bool has_units() const { return !cores.empty() && !cores[0].sources.contains(""); }
+
   Word clock_mhz = 0;             // 0 if time is only counted in cycles
   Word peak_bytes_per_cycle = 0;  // of the graph, to and from global memory
   Word peak_macs_per_cycle = 0;   // of the graph, at 16 bits

@@ -196,17 +196,4 @@ FrozenGraph load_graph(InputFile file) {
   }
 }
 
-FrozenGraph with_constants(const Graph& graph, const std::vector<std::string>& assignments) {
-  ByName<Word> changes;
-  for (const std::string_view assignment : assignments) {
-    const std::size_t equals = assignment.find('=');
-    const auto value =
-        equals == assignment.npos ? std::nullopt : parse_unsigned(assignment.substr(equals + 1));
-    if (!value)
-      throw Error(fmt::format("expected NAME=VALUE with a whole number, not {}", pto::excerpt(assignment)));
-    changes[std::string(trimmed(assignment.substr(0, equals)))] = *value;
-  }
-  return resized(graph, changes);
-}
-
 }  // namespace gfsim

@@ -16,9 +16,6 @@ void save_graph(const Graph& graph, const std::string& path);
 FrozenGraph load_graph(InputFile file);
 inline FrozenGraph load_graph(const std::string& path) { return load_graph(InputFile(path)); }
 
-// The graph with other constants or sizes, each given as NAME=VALUE.
-FrozenGraph with_constants(const Graph& graph, const std::vector<std::string>& assignments);
-
 // For Graphviz: a node for each block, an edge for each queue, and a box for each scope.
 std::string to_dot(const Graph& graph);
 

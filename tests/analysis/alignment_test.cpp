@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "tests/reports/small_traces.h"
+#include "tests/analysis/recorded.h"
+#include "traces/generate.h"
 
 namespace gfsim::test {
 

@@ -33,7 +33,7 @@ RecordedRun hard_random_run(std::uint64_t seed) {
       trace_of(pto::generate_trace({.kernel = kernels[seed % 3], .records = 150, .blocks = 2, .seed = seed}));
   const auto held = std::make_shared<pto::Annotations>(pto::Annotations{.issue_time = seed * 20});
   trace->storage.push_back(held);
-  Config config = random_config(seed);
+  Config config = random_sizes(seed);
   config.set("model.semantics", seed / 3 % 2);
   std::uint64_t keys = 0;
   for (auto& [block, records] : trace->blocks) {
@@ -102,7 +102,7 @@ TEST_CASE("the softmax is one chain of seven instructions") {
 }
 
 TEST_CASE("independent loads wait for their engine, and a second one halves the run") {
-  const RecordedRun run = record_core(repeated(vector_op("TLOAD", {1}, {2}, 100), 8));
+  const RecordedRun run = record_core(repeated(tile_op("TLOAD", {1}, {2}, 100), 8));
   Explanation explanation = checked_explanation(run);
   CHECK(explanation.verdict == "tma-bound: 99.6% busy, and no schedule beats 800 cycles");
   CHECK(run.path.causes.at(0).cause.name == "waiting for engine: tma, busy with TLOAD");
@@ -120,14 +120,14 @@ TEST_CASE("independent loads wait for their engine, and a second one halves the 
 
 TEST_CASE("work that waits for its lane beside an idle one is lane imbalance") {
   // Turns give all the long additions to one lane.
-  const RecordedRun run = record_core(
-      repeated(vector_op("TADD", {}, {2}, 96) + vector_op("TADD", {}, {3}, 1), 8), {"vec.count=2"});
+  const RecordedRun run =
+      record_core(repeated(tile_op("TADD", {}, {2}, 96) + tile_op("TADD", {}, {3}, 1), 8), {"vec.count=2"});
   CHECK(cycles_of(run, "lane imbalance: vec") > run.result.cycles * 3 / 4);
   CHECK_THAT(checked_explanation(run).verdict, has("limited by lane imbalance"));
 }
 
 TEST_CASE("a full ROB, window or tag pool is the cause when it keeps an idle engine from its work") {
-  const std::string pair = vector_op("TLOAD", {1}, {2}, 100) + vector_op("TADD", {}, {3}, 96);
+  const std::string pair = tile_op("TLOAD", {1}, {2}, 100) + tile_op("TADD", {}, {3}, 96);
   const auto expect = [](const std::string& trace, const std::string& setting, const std::string& cause) {
     CAPTURE(cause);
     const RecordedRun run = record_core(trace, {setting}), roomy = record_core(trace);
@@ -138,21 +138,21 @@ TEST_CASE("a full ROB, window or tag pool is the cause when it keeps an idle eng
   expect(repeated(pair, 10), "rob.entries=1", "ROB full");
   expect(repeated(pair, 10), "rename.tile_tags=3", "tag pool empty");
   // The additions wait for a load and fill their lane, which blocks the dispatch of the product.
-  expect(vector_op("TLOAD", {1}, {2}, 200) + repeated(vector_op("TADD", {2}, {3}, 1), 20) +
-             vector_op("TMATMUL", {4, 4}, {5}, 40),
+  expect(tile_op("TLOAD", {1}, {2}, 200) + repeated(tile_op("TADD", {2}, {3}, 1), 20) +
+             tile_op("TMATMUL", {4, 4}, {5}, 40),
          "issue_queue.entries=1", "window full: vec");
 }
 
 TEST_CASE("a full ROB is not blamed for cycles in which the data was missing anyway") {
-  const RecordedRun run = record_core(vector_op("TLOAD", {1}, {2}, 1000) + repeated(vector_op("TASSIGN"), 6) +
-                                          vector_op("TEXP", {2}, {2}, 1000),
-                                      {"rob.entries=2"});
+  const RecordedRun run = record_core(
+      tile_op("TLOAD", {1}, {2}, 1000) + repeated(tile_op("TASSIGN"), 6) + tile_op("TEXP", {2}, {2}, 1000),
+      {"rob.entries=2"});
   CHECK(cycles_of(run, "ROB full") < 30);
   CHECK(cycles_of(run, "execution: tma") > 980);
 }
 
 TEST_CASE("one-cycle instructions are bound by the front end, and once that is wide by the completion bus") {
-  const std::string trace = repeated(vector_op("TASSIGN"), 200);
+  const std::string trace = repeated(tile_op("TASSIGN"), 200);
   CHECK(cycles_of(record_core(trace, {"scalar.count=4"}), "front-end width") == 199);
   const RecordedRun wide = record_core(trace, {"scalar.count=4", "frontend_width.width=4"});
   CHECK(cycles_of(wide, "completion bus") == 199);
@@ -163,14 +163,13 @@ TEST_CASE("the narrowest width of the front end bounds a run") {
   for (const char* narrow : {"fetch", "rob_alloc", "rob_issue", "rename", "dispatch"}) {
     const std::string key = std::string("frontend_width.") + narrow + "_width=2";
     CAPTURE(key);
-    CHECK(
-        checked_explanation(record_core(repeated(vector_op("TASSIGN"), 200), {"frontend_width.width=8", key}))
-            .bounds.front_end == 100);
+    CHECK(checked_explanation(record_core(repeated(tile_op("TASSIGN"), 200), {"frontend_width.width=8", key}))
+              .bounds.front_end == 100);
   }
 }
 
 TEST_CASE("the path is that of the slowest core, with its issue times and source lines") {
-  const auto trace = trace_of(vector_op("TEXP") + repeated(vector_op("TLOAD", {1}, {2}, 50, 9), 2));
+  const auto trace = trace_of(tile_op("TEXP") + repeated(tile_op("TLOAD", {1}, {2}, 50, 9), 2));
   const pto::Annotations notes{.issue_time = 1000, .source_file = "a.cpp", .source_line = 12};
   for (pto::Record& record : trace->blocks.at(9)) record.annotations = &notes;
   const RecordedRun run = analysis::record(Config(davinci::model()), Workload::of_trace(trace));
@@ -185,7 +184,7 @@ TEST_CASE("the path is that of the slowest core, with its issue times and source
 }
 
 TEST_CASE("a wider front end also widens the stages whose widths were given") {
-  const RecordedRun run = record_core(vector_op("TEXP"), {"frontend_width.rename_width=3"});
+  const RecordedRun run = record_core(tile_op("TEXP"), {"frontend_width.rename_width=3"});
   Explanation explanation = analysis::explain(run);
   add_what_ifs(explanation, run, prebuilt);
   const auto wider =
@@ -196,7 +195,7 @@ TEST_CASE("a wider front end also widens the stages whose widths were given") {
 
 TEST_CASE("the what-ifs that a long, saturated run leaves out could not have gained 1%", "[slow]") {
   const RecordedRun run =
-      record_core(repeated(vector_op("TLOAD", {1}, {2}, 100) + vector_op("TADD", {2}, {3}, 10), 50'000));
+      record_core(repeated(tile_op("TLOAD", {1}, {2}, 100) + tile_op("TADD", {2}, {3}, 10), 50'000));
   Explanation useful = checked_explanation(run), all = useful;
   add_what_ifs(useful, run, prebuilt);
   add_what_ifs(all, run, prebuilt, true);

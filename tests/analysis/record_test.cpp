@@ -40,9 +40,8 @@ TEST_CASE("a streamed run records what a run of the kept trace does") {
 }
 
 TEST_CASE("a record names the producer that an instruction waited for last") {
-  const analysis::RecordedRun run =
-      record_core(vector_op("TLOAD", {1}, {2}, 10) + vector_op("TLOAD", {1}, {3}, 50) +
-                  vector_op("TADD", {3, 2}, {4}, 10));
+  const analysis::RecordedRun run = record_core(
+      tile_op("TLOAD", {1}, {2}, 10) + tile_op("TLOAD", {1}, {3}, 50) + tile_op("TADD", {3, 2}, {4}, 10));
   CHECK(run.cores.at(0).waited_for ==
         std::vector<std::uint32_t>{analysis::no_position, analysis::no_position, 1});
   CHECK(run.cores.at(0).prices == std::vector<Time>{10, 50, 10 + 4});
@@ -87,7 +86,7 @@ TEST_CASE("credits that run out are the cause, and doubling them is the best cha
 
 TEST_CASE("a path is whole after its events have been tidied many times") {
   const analysis::RecordedRun run =
-      record_core(repeated(vector_op("TLOAD", {1}, {2}, 9) + vector_op("TADD", {2}, {3}, 1), 8000));
+      record_core(repeated(tile_op("TLOAD", {1}, {2}, 9) + tile_op("TADD", {2}, {3}, 1), 8000));
   checked_explanation(run);
   CHECK(cycles_of(run, "waiting for engine: tma") + cycles_of(run, "execution: tma") == 8000 * 9);
 }

@@ -9,8 +9,8 @@
 namespace gfsim::test {
 
 // A record on float32 vector tiles of 512 * `rows` bytes, which are numbered instead of addressed.
-inline std::string vector_op(const std::string& opcode, const std::vector<int>& inputs = {},
-                             const std::vector<int>& outputs = {}, int rows = 1, int block = 0) {
+inline std::string tile_op(const std::string& opcode, const std::vector<int>& inputs = {},
+                           const std::vector<int>& outputs = {}, int rows = 1, int block = 0) {
   const auto tiles = [&](const std::vector<int>& numbers) {
     std::string list;
     for (const int number : numbers)

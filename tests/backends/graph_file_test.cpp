@@ -3,6 +3,7 @@
 #include <set>
 
 #include "backends/graph/file.h"
+#include "backends/graph/graph_model.h"
 #include "backends/graph/run.h"
 #include "sim/graph_json.h"
 #include "tests/backends/small_graphs.h"
@@ -150,9 +151,10 @@ TEST_CASE("tables that would not fit in memory are refused before any is made") 
 
 TEST_CASE("constants of a graph can change, and nothing else") {
   const FrozenGraph graph = scaler_graph();
-  CHECK(fingerprint(*with_constants(*graph, {"gain = 0x10"})) == fingerprint(*scaler_graph({.gain = 16})));
-  CHECK_THROWS_WITH(with_constants(*graph, {"gian=4"}), has("no constant or size 'gian'"));
-  CHECK_THROWS_WITH(with_constants(*graph, {"gain=-1"}), has("a whole number"));
+  CHECK(fingerprint(*Config(graph_model(graph)).with("gain = 0x10").elaborate()) ==
+        fingerprint(*scaler_graph({.gain = 16})));
+  CHECK_THROWS_WITH(Config(graph_model(graph)).with("gian=4").elaborate(), has("did you mean 'gain'"));
+  CHECK_THROWS_WITH(Config(graph_model(graph)).with("gain=-1").elaborate(), has("a whole number"));
 }
 
 TEST_CASE("DOT has a node for each block, an edge for each queue and a box for each scope") {

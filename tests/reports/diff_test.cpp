@@ -1,8 +1,8 @@
 #include "analysis/diff/regression_limit.h"
 #include "reports/diff/report.h"
+#include "tests/analysis/recorded.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/files.h"
-#include "tests/reports/small_traces.h"
 #include "topologies/davinci/model.h"
 #include "traces/generate.h"
 

@@ -89,6 +89,7 @@ std::vector<Packet> random_packets(const Layout& layout, Word seed) {
 TEST_CASE("every example gives the same tokens in the same ticks as it does alone") {
   const FrozenGraph graph = examples::elaborate(GENERATE(from_range(examples::names())));
   CAPTURE(graph->name);
+  if (!graph->description.cores.empty()) return;  // random bits are no trace
   Platform platform(graph, 64);
   const std::unique_ptr<Machine> alone = prebuilt(graph).instantiate();
   Arrivals expected;

@@ -34,7 +34,7 @@ struct TaskStarts {
 }  // namespace
 
 TEST_CASE("each example is a header of under 100 lines") {
-  CHECK(examples::names().size() == 4);
+  CHECK(examples::names().size() == 5);
   for (const std::string& name : examples::names()) {
     CHECK(split(read_file(source_dir() / "topologies/examples" / (name + ".h")), '\n').size() < 100);
     CHECK(examples::elaborate(name)->name == name);
