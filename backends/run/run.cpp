@@ -102,7 +102,7 @@ RunResult run_again(const FrozenGraph& graph, const Workload& workload, const Ru
     const std::unique_ptr<TokenSupply> tokens = workload.tokens(graph);
     return run_graph(options.backend(graph), *tokens, options);
   }
-  if (pto::chip::has_units(graph->description))
+  if (graph->description.has_units())
     return run_on_chip(options.backend(graph), *workload.chip_program(), options);
   const std::shared_ptr<const pto::Program> program = workload.program_for(*graph);
   if (!graph->description.cores.empty())

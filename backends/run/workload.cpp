@@ -8,7 +8,7 @@
 namespace gfsim {
 
 Workload Workload::of_trace(pto::Reader& reader, std::span<const FrozenGraph> graphs) {
-  const auto has_units = [](const FrozenGraph& graph) { return pto::chip::has_units(graph->description); };
+  const auto has_units = [](const FrozenGraph& graph) { return graph->description.has_units(); };
   if (!graphs.empty() && std::ranges::all_of(graphs, has_units))
     return {.name = reader.name(),
             .chip = std::make_shared<const pto::chip::Program>(pto::chip::Program::read(reader))};
@@ -50,7 +50,7 @@ std::shared_ptr<const pto::chip::Program> Workload::chip_program() const {
 }
 
 void Workload::prepare_for(const Graph& graph) {
-  if (pto::chip::has_units(graph.description)) {
+  if (graph.description.has_units()) {
     chip = chip_program();
     return;
   }

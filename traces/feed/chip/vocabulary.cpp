@@ -22,10 +22,6 @@ std::size_t position_named(const Named& all, const std::string& name, const std:
 
 }  // namespace
 
-bool has_units(const Description& description) {
-  return !description.cores.empty() && !description.cores[0].sources.contains("");
-}
-
 Vocabulary::Vocabulary(const Graph& graph, const Layout& layout)
     : id(layout.at("id")),
       address(layout.at("address")),

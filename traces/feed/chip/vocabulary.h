@@ -18,9 +18,6 @@ inline constexpr std::size_t signal_lanes = 2;
 // The values of a token's field `reason`: why it may have to wait for a counter.
 enum class Reason : std::uint8_t { none, flag, buffer, barrier, signal, window, start, count };
 
-// Whether a graph's cores take their records unit by unit.
-bool has_units(const Description& description);
-
 class Vocabulary {
  public:
   // A bad option is an Error.
