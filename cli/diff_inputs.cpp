@@ -26,7 +26,7 @@ FileKind kind_of_file(const std::string& path) {
   const auto has = [&](std::string_view text) { return head.find(text) != head.npos; };
   if (has("\"sequence_id\"")) return FileKind::trace;
   if (has("\"simulated_cycles\"") || has("\"build_key\"")) return FileKind::summary;
-  return has("\"gfsim-graph\"") ? FileKind::graph : FileKind::trace;
+  return has("\"gfsim-graph\"") || has("\"config_keys\"") ? FileKind::graph : FileKind::trace;
 }
 
 std::string key_in(std::string_view assignment) {

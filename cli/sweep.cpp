@@ -11,6 +11,13 @@
 namespace gfsim::cli {
 namespace {
 
+// The words that start this command line again. Python hosts it for models that are written in Python.
+std::vector<std::string> own_command() {
+  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
+  if (program.filename().string().starts_with("python")) return {program, "-P", "-m", "gfsim"};
+  return {program};
+}
+
 class SweepCommand final : public Command {
  public:
   Options options() override {
@@ -92,12 +99,12 @@ class SweepCommand final : public Command {
 
   sweep::Results run_on_slurm(const sweep::Simulator& simulator) {
     Progress progress;
-    sweep::SlurmOptions options{
-        .command = {std::filesystem::read_symlink("/proc/self/exe"), "sweep", "--backend=" + backend_},
-        .sbatch_arguments = sbatch_,
-        .threads = threads_ == not_given ? 0 : threads(),
-        .on_progress = show_on(progress, "shards"),
-        .on_note = note};
+    sweep::SlurmOptions options{.command = own_command(),
+                                .sbatch_arguments = sbatch_,
+                                .threads = threads_ == not_given ? 0 : threads(),
+                                .on_progress = show_on(progress, "shards"),
+                                .on_note = note};
+    options.command.insert(options.command.end(), {"sweep", "--backend=" + backend_});
     inputs_.pass_on(simulator.study().base, options);
     if (shards_ != not_given) options.shards = shards_;
     resume_from_ = options.folder =

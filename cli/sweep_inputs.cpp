@@ -5,6 +5,7 @@
 
 #include <filesystem>
 
+#include "cli/python_models.h"
 #include "support/error.h"
 #include "support/text.h"
 #include "sweep/batch/shard_description.h"
@@ -84,6 +85,7 @@ sweep::Plan SweepInputs::read_plan(Command& command) {
   if (!paths_.empty()) input_.trace = paths_.front();
   if (input_.launch.file().empty()) input_.launch.set_file(plan.launch_path);
   launch_ = input_.launch.launch();
+  has_python_model_ = command.given.contains("--model") || names_python_model(machine_.config);
   split_cores_ = command.given.contains("--split-cores");
   return plan;
 }
@@ -112,11 +114,16 @@ std::string SweepInputs::heading() const {
 void SweepInputs::pass_on(const Config& config, sweep::SlurmOptions& options) const {
   std::vector<std::string>& words = options.command;
   // The values themselves, so that editing the config while the jobs wait changes nothing.
-  if (machine_.graph.empty()) {
+  if (has_python_model_ && !names_python_model(machine_.config))
+    throw Error("--slurm: with --model, give the keys with --set, and not in a --config");
+  if (machine_.graph.empty() && !has_python_model_) {
     options.files["machine.toml"] = config.to_toml();
     words.emplace_back("--config=./machine.toml");
   } else {
-    words.push_back("--graph=" + path_for_nodes(machine_.graph));
+    const std::size_t colon = machine_.config.rfind(".py:");
+    const std::string model_name = colon == std::string::npos ? "" : machine_.config.substr(colon + 3);
+    words.push_back((has_python_model_ ? "--model=" : "--graph=") + path_for_nodes(machine_.path()) +
+                    model_name);
     for (const std::string& assignment : sweep::given_assignments(config))
       words.push_back("--set=" + assignment);
   }

@@ -33,7 +33,7 @@ class SweepInputs {
 
   std::vector<std::string> names_, paths_;  // of the traces
   pto::Launch launch_;
-  bool split_cores_ = false;
+  bool split_cores_ = false, has_python_model_ = false;
 };
 
 }  // namespace gfsim::cli

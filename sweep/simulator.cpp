@@ -131,6 +131,11 @@ Simulator::Row Simulator::simulate(std::size_t trace, const Point& point,
     const auto workload = workloads_.empty() ? launched(trace, study_.arguments(point)) : workloads_[trace];
     RunResult result = gfsim::run(config, workload.get(), {.backend = choose, .until = until_});
     std::erase_if(result.caveats, [](const Caveat& caveat) { return caveat.text.empty(); });
+    // With no folder, so that a shard on another host says the same.
+    const std::string& name = workload.get().name;
+    for (Caveat& caveat : result.caveats) {
+      if (caveat.text.starts_with(name)) caveat.text.erase(0, name.rfind('/') + 1);
+    }
     return {outcome_of(result, study_.lane_kinds), std::move(result.caveats), std::move(result.notes)};
   } catch (const Error& error) {
     if (in_backend) throw;

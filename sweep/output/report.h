@@ -29,7 +29,7 @@ std::string verdict(const Findings& findings);
 // "12 points on 2 traces: 22 rows ok, 2 deadlocked"
 std::string tally(const Study& study, const Outcomes& outcomes);
 
-// A sentence for each caveat, with its trace.
+// A sentence for each caveat.
 std::vector<std::string> warnings(const Results& results);
 
 // The chosen point as a config file. It is an Error if there is none.

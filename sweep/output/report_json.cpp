@@ -138,6 +138,7 @@ void write_report_html(const Findings& findings, TextSink& out) {
   data["rated"] = findings.analysis.ranked.size();
   data["plotted"] =
       point_list(findings, findings.analysis.ranked, std::min(max_plotted_points, max_plotted_cells / cells));
+  data["weighted"] = !findings.criteria.weights.empty();
   data["failures"] = failure_list(findings);
   data["keys"] = ordered_json::array();
   for (const Axis& axis : study.space.axes()) data["keys"].push_back(axis.key());

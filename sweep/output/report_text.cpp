@@ -205,11 +205,7 @@ std::string tally(const Study& study, const Outcomes& outcomes) {
 
 std::vector<std::string> warnings(const Results& results) {
   std::vector<std::string> sentences;
-  for (const auto& [about, caveat] : results.caveats) {
-    const bool is_named = results.study.traces.size() > 1 && about.first < results.study.traces.size();
-    sentences.push_back(
-        printable((is_named ? short_name(results.study, about.first) + ": " : "") + caveat.text));
-  }
+  for (const auto& [about, caveat] : results.caveats) sentences.push_back(printable(caveat.text));
   return sentences;
 }
 

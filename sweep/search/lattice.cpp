@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <exception>
+#include <map>
 #include <memory>
 #include <set>
 
@@ -17,7 +18,8 @@ namespace {
 using Place = std::vector<double>;
 
 constexpr double first_step = 0.3;
-constexpr unsigned steps_per_axis = 20, max_fruitless_descents = 40;
+constexpr unsigned steps_per_axis = 20, max_fruitless_descents = 12;
+constexpr std::uint64_t long_axis = 32;
 
 // Descends by Subplex, which needs no gradient and bears plateaus, again and again from near the best place.
 class LatticeSearch {
@@ -31,6 +33,11 @@ class LatticeSearch {
       if (problem.cost(lower) < problem.cost(top)) priced_.push_back(axis);
     }
     best_place_.assign(top.size(), is_limited_ ? 0.5 : 1);
+    for (std::size_t axis = 0; axis < problem.start.size(); ++axis) {
+      const double share =
+          (static_cast<double>(problem.start[axis]) + 0.5) / static_cast<double>(problem.sizes[axis]);
+      best_place_[axis] = problem.sizes[axis] > long_axis ? std::cbrt(share) : share;
+    }
   }
 
   void run() {
@@ -39,22 +46,40 @@ class LatticeSearch {
          ++round) {
       const std::size_t before = seen_.size();
       // The best point mostly spends the whole budget, but more hardware can be slower.
-      spends_all_ = is_limited_ && round % 2 == 0;
+      spends_all_ = is_limited_ && round % 3 != 2;
       descend(start);
       fruitless = seen_.size() == before ? fruitless + 1 : 0;
       const double reach = std::min(1.0, first_step * (1 + fruitless / 5.0));
       start = best_place_;
       for (double& x : start) x = std::clamp(x + reach * (2 * uniform() - 1), 0.0, 1.0);
     }
+    spread();
   }
 
  private:
+  // Once the descents find nothing new, takes the neighbours of the best cells. If a budget buys only a few
+  // cells, that reaches them all.
+  void spread() {
+    std::set<std::pair<double, Cell>> open;
+    for (const auto& [cell, value] : seen_) open.emplace(value, cell);
+    while (!open.empty() && !problem_.is_over()) {
+      const Cell from = open.extract(open.begin()).value().second;
+      for (std::size_t move = 0; move < 2 * from.size() && !problem_.is_over(); ++move) {
+        Cell next = from;
+        next[move / 2] += move % 2 == 0 ? 1 : ~std::uint64_t{0};  // below 0, it wraps to beyond any size
+        if (next[move / 2] >= problem_.sizes[move / 2] || seen_.contains(next) ||
+            problem_.cost(next) > problem_.budget)
+          continue;
+        open.emplace(seen_[next] = problem_.objective(next), next);
+      }
+    }
+  }
+
   double uniform() { return static_cast<double>(mix(random_ += mix_step) >> 11) * 0x1p-53; }
   bool affordable(const Place& place) const { return problem_.cost(cell_at(place)) <= problem_.budget; }
 
   // On a long axis the low positions get more room, since a step there is a larger change.
   Cell cell_at(const Place& place) const {
-    constexpr std::uint64_t long_axis = 32;
     Cell cell(place.size());
     for (std::size_t axis = 0; axis < cell.size(); ++axis) {
       const std::uint64_t size = problem_.sizes[axis];
@@ -89,7 +114,8 @@ class LatticeSearch {
 
   double value_at(Place place) {
     if (spends_all_ || !affordable(place)) place = at_edge_of_budget(place);
-    const double value = problem_.objective(*seen_.insert(cell_at(place)).first);
+    const Cell cell = cell_at(place);
+    const double value = seen_[cell] = problem_.objective(cell);
     if (value < best_) {
       best_ = value;
       best_place_ = place;
@@ -133,7 +159,7 @@ class LatticeSearch {
   std::uint64_t random_;
   std::vector<std::size_t> priced_;
   bool is_limited_ = false, spends_all_ = false;
-  std::set<Cell> seen_;
+  std::map<Cell, double> seen_;
   double best_ = HUGE_VAL;
   Place best_place_;
   std::unique_ptr<nlopt_opt_s, void (*)(nlopt_opt)> optimizer_{nullptr, nlopt_destroy};

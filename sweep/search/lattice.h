@@ -18,9 +18,11 @@ struct LatticeProblem {
   std::function<double(const Cell&)> objective;
   std::function<bool()> is_over;  // once it is true, the objective is not asked again
   std::uint64_t seed = 1;
+  Cell start = {};  // if a good one is known
 };
 
-// It also ends once it meets no new cells. The same problem is asked about the same cells in the same order.
+// It also ends when no cell within the budget is left. The same problem is asked about the same cells in the
+// same order.
 void minimize(const LatticeProblem& problem);
 
 }  // namespace gfsim::sweep

@@ -54,11 +54,11 @@ class PointSearch {
 
   void descend(double budget, double (PointSearch::*score)(const Outcomes&), std::function<bool()> is_over) {
     const auto objective = [&](const Cell& cell) {
-      const Outcomes& outcomes = visit(point_at(cell));
+      const Outcomes& outcomes = visit(cell);
       return std::ranges::all_of(outcomes, &Outcome::ok) ? (this->*score)(outcomes) : failed_score;
     };
     minimize({sizes_, [&](const Cell& cell) { return cost_of(point_at(cell)); }, budget, objective,
-              std::move(is_over), seed_++});
+              std::move(is_over), seed_++, start_});
   }
 
   double mean_log_cycles(const Outcomes& outcomes) {
@@ -77,15 +77,20 @@ class PointSearch {
     return 1 - 1 / worst;
   }
 
+  // The next descent starts from that point.
   double cheapest_within() {
     double cheapest = HUGE_VAL;
     for (const auto& [point, outcomes] : visited_) {
-      if (criteria_.within->admits(outcomes, fewest_)) cheapest = std::min(cheapest, cost_of(point));
+      if (!criteria_.within->admits(outcomes, fewest_) || cost_of(point) >= cheapest) continue;
+      cheapest = cost_of(point);
+      start_ = cells_[point];
     }
     return cheapest;
   }
 
-  const Outcomes& visit(const Point& point) {
+  const Outcomes& visit(const Cell& cell) {
+    const Point point = point_at(cell);
+    cells_[point] = cell;
     if (const auto known = visited_.find(point); known != visited_.end()) return known->second;
     const Outcomes& outcomes = visited_[point] = evaluate_(point);
     for (std::size_t trace = 0; trace < outcomes.size(); ++trace) {
@@ -116,6 +121,8 @@ class PointSearch {
   std::vector<Axis> axes_;
   std::vector<std::uint64_t> sizes_;
   Visited visited_;
+  std::map<Point, Cell> cells_;  // of those
+  Cell start_;
   std::vector<Time> fewest_;  // by trace
   std::map<Point, double> costs_;
   std::uint64_t seed_;
