@@ -1,103 +1,100 @@
 // The page of a sweep. `data` is its JSON summary, with a spread of its points under `plotted`.
 
-const colours = { point: "#9aa7b8", front: "#2f6db5", chosen: "#c4322b", best: "#1e7d4c" };
-const excess = (slowdown) => d3.format("+.2%")(slowdown - 1);
-const keys = (data.best[0]?.set ?? []).map((assignment) => assignment.split("=")[0]);
-const valueOf = (point, axis) => point.set[axis].split("=")[1];
+const colours = { point: "var(--edge)", front: "var(--accent)", chosen: "var(--bad)", best: "var(--good)" };
+const excess = (slowdown) => `+${d3.format(",.2f")(Math.round(1e4 * (slowdown - 1)) / 100)}%`;
+const valueOf = (point, axis) => point.set[axis].slice(data.keys[axis].length + 1);
 const hasCosts = data.pareto_front.length > 0;
+const chosen = data.chosen ? [data.chosen] : [];
+const isChosen = (point) => chosen.some(({ set }) => set.every((assignment, axis) => assignment === point.set[axis]));
+const areNumbers = (texts) => texts.every((text) => text !== "" && Number.isFinite(Number(text)));
 
 function describe(point) {
   const cycles = data.traces.slice(0, 12).map(({ name }, i) => `${name}: ${counted(point.simulated_cycles[i], "cycle")}`);
-  return [...point.set, ...(hasCosts ? [`cost ${point.cost}`] : []), `slowdown ${excess(point.slowdown)}`, ...cycles].join("\n");
+  return [...point.set, ...(hasCosts ? [`cost ${plain(point.cost)}`] : []), `slowdown ${excess(point.slowdown)}`, ...cycles].join("\n");
 }
 
-// Axes in an SVG that scales with its card. The scales get their ranges here.
-function frame(parent, [width, height], x, y, xLabel, yLabel) {
-  const svg = parent.append("svg").attr("viewBox", `0 0 ${width} ${height}`).style("max-width", `${1.4 * width}px`);
-  x.range([64, width - 16]);
-  y.range([height - 40, 22]);
-  svg.append("g").attr("transform", `translate(0,${height - 34})`).call(d3.axisBottom(x));
-  const grid = svg.append("g").attr("transform", "translate(58,0)");
-  grid.call(d3.axisLeft(y).ticks(6).tickFormat(y.tickFormat(6, y.domain()[1] < 100 ? "+%" : ",d")).tickSize(70 - width));
-  grid.selectAll("line").attr("stroke", "#edf0f4");
-  grid.select(".domain").remove();
-  svg.append("text").attr("x", width - 16).attr("y", height - 3).attr("text-anchor", "end").text(xLabel);
-  svg.append("text").attr("x", 4).attr("y", 11).text(yLabel);
-  return svg;
-}
+const keyColumns = data.keys.map((title, axis) => ({ title, kind: "number", text: (point) => valueOf(point, axis) }));
 
-function dots(svg, points, x, y, radius, colour, tip = describe) {
-  const circles = svg.append("g").selectAll("circle").data(points).enter().append("circle");
-  circles.attr("cx", x).attr("cy", y).attr("r", radius).attr("fill", colour).attr("fill-opacity", 0.8);
-  tooltip(circles, (_, point) => tip(point));
-  return circles;
-}
-
-const slowdownScale = (slowdowns) => d3.scaleLinear().domain([0, Math.max(d3.max(slowdowns) - 1, 0.01)]).nice();
-
+// The chosen point is marked, and in sight even if its place is further down.
 function pointTable(parent, points) {
-  table(parent.append("div").attr("class", "scroll"), points, [
-    ...keys.map((title, axis) => ({ title, kind: "number", text: (point) => valueOf(point, axis) })),
-    ...(hasCosts ? [{ title: "cost", kind: "number", text: (point) => point.cost }] : []),
+  const shown = 10;
+  const rows = points.slice(0, shown).some(isChosen) ? points : [...chosen, ...points.filter((point) => !isChosen(point))];
+  const mark = (cell, point) => {
+    if (!isChosen(point)) return;
+    cell.append("b").attr("class", "bad").text("chosen");
+    d3.select(cell.node().parentNode).attr("class", "chosen").style("font-weight", 650);
+  };
+  table(parent, rows, [
+    { title: "", draw: mark },
+    ...keyColumns,
+    ...(hasCosts ? [{ title: "cost", kind: "number", text: (point) => plain(point.cost) }] : []),
     { title: "slowdown", kind: "number", text: (point) => excess(point.slowdown) },
-    ...data.traces.map(({ name }, i) => ({ title: name, kind: "number", text: (point) => whole(point.simulated_cycles[i]) })),
-  ], 10);
+    { title: "worst slowdown", kind: "number", text: (point) => excess(point.worst_slowdown) },
+    ...data.traces.map(({ name }, i) => ({ title: `${name}, cycles`, kind: "number", text: (point) => whole(point.simulated_cycles[i]) })),
+  ], shown);
 }
 
 function frontCard() {
-  const section = card(main, "Cost and slowdown", "Slowdown is against each trace's fewest cycles, as a geometric mean. No point beats one on the Pareto front in both.");
-  const chosen = data.within?.cheapest ? [data.within.cheapest] : [];
-  legend(section, [["point", colours.point], ["Pareto front", colours.front], ...chosen.map(() => [`cheapest within ${data.within.percent}%`, colours.chosen])]);
-  const all = [...data.plotted, ...data.pareto_front];
-  const x = d3.scaleLinear().domain(d3.extent(all, (point) => point.cost)).nice();
-  const y = slowdownScale(all.map((point) => point.slowdown));
-  const svg = frame(section, [1000, 360], x, y, "cost", "slowdown").attr("id", "front");
-  const at = [(point) => x(point.cost), (point) => y(point.slowdown - 1)];
-  dots(svg, data.plotted, ...at, 3, colours.point);
-  const steps = d3.line().x(at[0]).y(at[1]).curve(d3.curveStepAfter);
-  svg.append("path").attr("d", steps(data.pareto_front)).attr("fill", "none").attr("stroke", colours.front).attr("pointer-events", "none");
-  dots(svg, data.pareto_front, ...at, 4.5, colours.front);
-  dots(svg, chosen, ...at, 7, colours.chosen);
+  const section = card(main, "Cost and slowdown", "No point beats one on the Pareto front in both.");
+  legend(section, [["point", colours.point], ["Pareto front", colours.front], ["chosen", colours.chosen]]);
+  const all = [...data.plotted, ...data.pareto_front, ...chosen];
+  const x = numberAxis("cost", all.map((point) => point.cost));
+  const y = slowdownAxis(all.map((point) => point.slowdown));
+  const dots = (items, colour, radius, curve) => ({ items, colour, radius, curve, describe, x: (point) => point.cost, y: (point) => point.slowdown });
+  const drawBudget = (svg) => {
+    if (data.budget === null || data.budget > x.scale.domain()[1] || data.budget < x.scale.domain()[0]) return;
+    const [at, [bottom, top]] = [x.scale(data.budget), y.scale.range()];
+    svg.append("path").attr("d", `M${at},${top}V${bottom}`).style("stroke", "var(--ink)").style("stroke-dasharray", "4 3");
+    svg.append("text").attr("x", at - 4).attr("y", top + 12).attr("text-anchor", "end").text("budget");
+  };
+  const series = [dots(data.plotted, colours.point, 3), dots(data.pareto_front, colours.front, 4.5, d3.curveStepAfter), dots(chosen, colours.chosen, 7)];
+  dotPlot(section.append("div").attr("id", "front"), { height: 340, x, y, series, decorate: drawBudget });
   pointTable(section, data.pareto_front);
 }
 
 function effectCard() {
-  const section = card(main, "Each key's effect", "Largest first, on one scale.");
+  const section = card(main, "Each key's effect", "Largest first, on one scale. Where a key has many values, a dot stands for neighbouring ones.");
   legend(section, [["mean of the points with that value", colours.front], ["the best of them", colours.best]]);
   const grid = columns(section);
-  const y = slowdownScale(data.effects.flatMap(({ levels }) => levels.map((level) => level.slowdown)));
-  for (const { key, levels } of data.effects) {
-    const x = d3.scalePoint().domain(levels.map((level) => level.values)).padding(0.4);
-    const svg = frame(grid.append("div"), [420, 210], x, y, key, "slowdown").attr("class", "effect");
-    const tip = (level) => `${key}=${level.values}\n${counted(level.points, "point")}\nmean ${excess(level.slowdown)}\nbest ${excess(level.best_slowdown)}`;
-    for (const [field, colour] of [["best_slowdown", colours.best], ["slowdown", colours.front]]) {
-      const at = [(level) => x(level.values), (level) => y(level[field] - 1)];
-      svg.append("path").attr("d", d3.line().x(at[0]).y(at[1])(levels)).attr("fill", "none").attr("stroke", colour);
-      dots(svg, levels, ...at, 4, colour, tip);
-    }
+  const slowdowns = data.effects.flatMap(({ levels }) => levels.map((level) => level.slowdown));
+  const cells = data.effects.map(() => grid.append("div").attr("class", "effect"));
+  for (const [place, { key, levels }] of data.effects.entries()) {
+    const ends = levels.flatMap((level) => level.values.split(".."));
+    const x = areNumbers(ends) ? numberAxis(key, ends.map(Number)) : wordAxis(key, levels.map((level) => level.values));
+    const middle = (level) => x.scale.invert(d3.mean(level.values.split(".."), (end) => x.scale(Number(end))));
+    const dots = (field, colour) => ({
+      items: levels,
+      colour,
+      radius: 4,
+      curve: d3.curveLinear,
+      x: areNumbers(ends) ? middle : (level) => level.values,
+      y: (level) => level[field],
+      describe: (level) => `${key}=${level.values}\n${counted(level.points, "point")}\nmean ${excess(level.slowdown)}\nbest ${excess(level.best_slowdown)}`,
+    });
+    const series = [dots("best_slowdown", colours.best), dots("slowdown", colours.front)];
+    dotPlot(cells[place], { height: 220, x, y: slowdownAxis(slowdowns), series });
   }
 }
 
 // Any point's cycles on a chosen trace against a chosen key.
 function explorerCard() {
-  const section = card(main, "Every point", "Choose a key and a trace.");
-  const choose = (id, names) => {
-    const select = section.append("select").attr("id", id).style("margin-right", "8px").on("change", () => draw());
-    for (const name of names) select.append("option").text(name);
-    return select.node();
-  };
-  const [key, trace] = [choose("key", keys), choose("trace", data.traces.map(({ name }) => name))];
+  const section = card(main, "Every point");
+  const controls = section.append("div").attr("class", "controls");
   const holder = section.append("div").attr("id", "explorer");
   const draw = () => {
-    const value = (point) => valueOf(point, key.selectedIndex);
-    const cycles = (point) => point.simulated_cycles[trace.selectedIndex];
-    const values = [...new Set(data.plotted.map(value))].sort((a, b) => a - b || d3.ascending(a, b));
-    const x = values.length > 16 ? d3.scaleLinear().domain(d3.extent(values, Number)) : d3.scalePoint().domain(values).padding(0.5);
-    const y = d3.scaleLinear().domain([0, Math.max(d3.max(data.plotted, cycles), 100)]).nice();
-    holder.selectAll("svg").remove();
-    const svg = frame(holder, [1000, 300], x, y, keys[key.selectedIndex], "cycles");
-    dots(svg, data.plotted, (point) => x(value(point)), (point) => y(cycles(point)), 3.5, colours.front);
+    const [axis, trace] = selects.map((select) => select.property("selectedIndex"));
+    const values = data.plotted.map((point) => valueOf(point, axis));
+    const numeric = areNumbers(values);
+    const x = numeric ? numberAxis(data.keys[axis], values.map(Number)) : wordAxis(data.keys[axis], values.sort());
+    const cycles = (point) => point.simulated_cycles[trace];
+    const y = numberAxis("cycles", data.plotted.map(cycles), true);
+    const dots = (items, colour, radius) => ({ items, colour, radius, describe, x: (point) => (numeric ? Number : String)(valueOf(point, axis)), y: cycles });
+    dotPlot(holder.text(""), { height: 300, x, y, series: [dots(data.plotted, colours.front, 3.5), dots(chosen, colours.chosen, 6)] });
   };
+  const selects = [
+    labelledSelect(controls, "Key", data.keys, draw).attr("id", "key"),
+    labelledSelect(controls, "Trace", data.traces.map(({ name }) => name), draw).attr("id", "trace"),
+  ];
   draw();
 }
 
@@ -113,17 +110,37 @@ function reversalCard() {
   ]);
 }
 
+function failureCard() {
+  const failed = data.points * data.traces.length - data.rows.ok;
+  const part = failed > data.failures.length ? ` These are the first ${whole(data.failures.length)} of ${whole(failed)} rows; the CSV has them all.` : "";
+  const section = card(main, "Rows that did not finish", `Their points are left out of the rest of this page.${part}`).attr("id", "failures");
+  table(section, data.failures, [
+    ...keyColumns,
+    { title: "trace", text: ({ trace }) => trace },
+    { title: "status", text: ({ status }) => status },
+    { title: "reason", draw: (cell, { reason }) => cell.style("min-width", "18em").text(reason) },
+  ]);
+}
+
+function bestCard() {
+  const weights = data.weighted ? `, weighted ${data.traces.map(({ weight }) => weight).join(" : ")}` : "";
+  const mean = data.traces.length > 1 ? `each trace's fewest cycles, as a geometric mean${weights}` : "the fewest cycles";
+  pointTable(card(main, "Best points", `Slowdown is against ${mean}.`), data.best);
+}
+
 heading(`gfsim sweep: ${data.tally}`, data.verdict.replaceAll("--set ", ""), [
   [whole(data.points), "points"],
-  ...Object.entries(data.rows).map(([status, count]) => [whole(count), `rows ${status}`]),
+  ...Object.entries(data.rows).filter(([, count]) => count > 0).map(([status, count]) => [whole(count), `rows ${status}`]),
 ]);
-if (data.rated < data.points) notes(main, [`${counted(data.points - data.rated, "point")} did not finish on every trace, and are left out below. The CSV has the reasons.`]);
+notes(main, data.warnings);
+if (data.rated < data.points) notes(main, [`${counted(data.points - data.rated, "point")} did not finish on every trace. The reasons are below.`]);
 if (data.plotted.length < data.rated) notes(main, [`The plots show ${whole(data.plotted.length)} of ${counted(data.rated, "point")}, spread evenly by rank, and the whole Pareto front.`]);
 if (data.rated > 0) {
   if (hasCosts) frontCard();
-  pointTable(card(main, "Best points", "With their cycles on each trace."), data.best);
-  if (keys.length > 0) [effectCard, explorerCard, reversalCard].forEach((add) => add());
+  bestCard();
+  if (data.keys.length > 0) [effectCard, explorerCard, reversalCard].forEach((add) => add());
 }
+if (data.failures.length > 0) failureCard();
 const configDetails = card(main, "Config").append("details");
 configDetails.append("summary").text("Every key, before any is varied");
-configDetails.append("pre").attr("class", "code scroll").text(data.config);
+scrollBox(configDetails).append("pre").attr("class", "code").text(data.config);

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cmath>
 #include <functional>
 
 #include "support/error.h"
@@ -12,7 +13,10 @@ namespace {
 
 constexpr std::size_t shown_best = 5, shown_front = 20, shown_reversals = 5, shown_traces = 4;
 
-std::string excess(double slowdown) { return fmt::format("+{:.2f}%", 100 * (slowdown - 1)); }
+std::string excess(double slowdown) {
+  const auto hundredths = static_cast<std::uint64_t>(std::llround(std::min(1e4 * (slowdown - 1), 1e18)));
+  return fmt::format("+{}.{:02}%", with_commas(hundredths / 100), hundredths % 100);
+}
 
 std::string settings(const Space& space, std::size_t point) {
   if (space.axes().empty()) return "the config as it is";
