@@ -80,7 +80,7 @@ struct Description {
   // With no cores, the graph is one core with one source, and each block of a trace gets a copy of it.
   // Otherwise it is a whole chip, and each block goes to the next free core.
   std::vector<Core> cores;
-  // Options of the feed, such as `semantics`. docs/models.md lists them.
+  // Options of the feed, such as `semantics`. docs/machines.md lists them.
   std::map<std::string, std::string> feed;
 
   std::vector<Stage> stages;  // in the order in which tokens pass them
