@@ -4,7 +4,7 @@
 
 #include "backends/jit.h"
 #include "backends/rtl/backend.h"
-#include "backends/specialized/facts.h"
+#include "backends/specialized/known_numbers.h"
 #include "backends/specialized/shipped.h"
 #include "sim/provider_machine.h"
 #include "support/error.h"
@@ -14,15 +14,15 @@ namespace {
 
 const ShippedFamily* shipped_family_of(const Graph& graph) {
   const std::string outline = outline_of(graph);
-  Facts facts;
-  const auto holds = [&](const ShippedFamily::Fact& fact) {
-    const auto found = facts[fact.block].find(fact.name);
-    return found != facts[fact.block].end() && found->second == fact.value;
+  KnownNumbers known;
+  const auto holds = [&](const ShippedFamily::Number& number) {
+    const auto found = known[number.block].find(number.name);
+    return found != known[number.block].end() && found->second == number.value;
   };
   for (const ShippedFamily& family : shipped_families()) {
     if (outline != family.outline) continue;
-    if (facts.empty()) facts = facts_of(graph, true);
-    if (std::ranges::all_of(family.facts, holds)) return &family;
+    if (known.empty()) known = known_numbers_of(graph, true);
+    if (std::ranges::all_of(family.known, holds)) return &family;
   }
   return nullptr;
 }

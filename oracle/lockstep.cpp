@@ -25,13 +25,14 @@ std::optional<BadToken> refusal_in(Machine& machine, Time until, Status& status)
 
 }  // namespace
 
-Lockstep::Lockstep(const Backend& model, const Backend& rtl)
+Lockstep::Lockstep(const Backend& model, const Backend& rtl, std::uint64_t stall_seed)
     : Machine(model.graph),
       model_(model.instantiate()),
       rtl_(rtl.instantiate()),
       model_log_(*model_),
       rtl_log_(*rtl_) {
   for (const QueueNode& queue : graph_->queues) slowest_period_ = std::max(slowest_period_, queue.period);
+  if (stall_seed != 0) stalls_.emplace(*graph_, stall_seed);
 }
 
 // This machine's backlogs are those of the model, followed by what has been appended since.
@@ -96,6 +97,8 @@ Status Lockstep::run(Time until) {
 }
 
 Status Lockstep::tick() {
+  if (stalls_ && stalls_->advance(time_, model_rests_, *model_, *rtl_))
+    rtl_rests_since_ = model_rests_since_ = never;
   Status model = Status::paused, rtl = Status::paused;
   const std::optional<BadToken> model_refusal = refusal_in(*model_, time_ + 1, model);
   const std::optional<BadToken> rtl_refusal = refusal_in(*rtl_, time_ + 1, rtl);
@@ -111,7 +114,8 @@ Status Lockstep::tick() {
   }
   compare_activity(moved, model, rtl);
   ++time_;
-  return is_at_rest(model) && is_at_rest(rtl) ? model : Status::paused;
+  model_rests_ = is_at_rest(model);
+  return model_rests_ && is_at_rest(rtl) && !(stalls_ && stalls_->holds_sinks()) ? model : Status::paused;
 }
 
 void Lockstep::compare_logs(std::size_t end_block) const {
@@ -165,8 +169,8 @@ std::vector<Word> Lockstep::contents(std::size_t block) const {
                                                    *our_word, *their_word}}});
 }
 
-Backend lockstep_of(const Backend& model, const Backend& rtl) {
-  return {rtl.graph, rtl.info, [model, rtl] { return std::make_unique<Lockstep>(model, rtl); }};
+Backend lockstep_of(const Backend& model, const Backend& rtl, std::uint64_t stall_seed) {
+  return {rtl.graph, rtl.info, [=] { return std::make_unique<Lockstep>(model, rtl, stall_seed); }};
 }
 
 BackendChoice lockstep(const rtl::Options& options) {

@@ -3,6 +3,7 @@
 
 #include "backends/rtl/options.h"
 #include "oracle/epoch_log.h"
+#include "oracle/stalls.h"
 #include "sim/block.h"
 
 namespace gfsim::oracle {
@@ -11,7 +12,8 @@ namespace gfsim::oracle {
 // Observers see the RTL's transfers.
 class Lockstep final : public Machine {
  public:
-  Lockstep(const Backend& model, const Backend& rtl);
+  // With a `stall_seed` other than 0, it holds the sinks back now and then.
+  Lockstep(const Backend& model, const Backend& rtl, std::uint64_t stall_seed = 0);
 
   Status run(Time until) override;
   Time next_event() override;
@@ -33,6 +35,8 @@ class Lockstep final : public Machine {
 
   std::unique_ptr<Machine> model_, rtl_;
   EpochLog model_log_, rtl_log_;
+  std::optional<Stalls> stalls_;
+  bool model_rests_ = false;
   Time time_ = 0, slowest_period_ = 1;
   Time rtl_rests_since_ = never, model_rests_since_ = never;
   bool contents_may_differ_ = true;
@@ -40,7 +44,7 @@ class Lockstep final : public Machine {
 };
 
 // Its machines are Locksteps, and its info is the RTL's.
-Backend lockstep_of(const Backend& model, const Backend& rtl);
+Backend lockstep_of(const Backend& model, const Backend& rtl, std::uint64_t stall_seed = 0);
 
 // The prebuilt model against the RTL.
 BackendChoice lockstep(const rtl::Options& options = {});

@@ -18,15 +18,59 @@ struct Prebuilt {
   }
 };
 
-template <template <class> class Provider>
-std::unique_ptr<PrebuiltBlock> make_prebuilt(const Site& site) {
+struct BoundNumber {
+  std::string_view name;
+  std::uint64_t value;
+};
+
+consteval std::uint64_t bound_number(std::string_view name, std::string_view part,
+                                     std::span<const BoundNumber> binding) {
+  for (const BoundNumber& number : binding) {
+    if (number.name.starts_with(name) && number.name.substr(name.size()) == part) return number.value;
+  }
+  return not_known;
+}
+
+// The binding of a block that has plain queues (see Site) and these numbers.
+template <const auto& numbers>
+struct Usual {
+  static consteval std::uint64_t number(std::string_view name, std::string_view part) {
+    for (const std::string_view one : {".rate", ".banks", ".each.rate", ".each.period", ".each.refill"}) {
+      if (part == one) return 1;
+    }
+    return bound_number(name, part, numbers);
+  }
+};
+
+template <class Provider, bool on_fastest_clock = false>
+std::unique_ptr<PrebuiltBlock> make_block(const Site& site) {
   struct Holder final : PrebuiltBlock {
     explicit Holder(const Site& site) : provider(site) {}
-    [[gnu::flatten]] Wakes take_turn(Time now) override { return gfsim::take_turn(provider, now); }
+    [[gnu::flatten]] Wakes take_turn(Time now) override {
+      if (!on_fastest_clock && provider.period() != 1 && now % provider.period() != 0) return {};
+      Turn turn{now};
+      provider.work(turn);
+      return on_fastest_clock ? provider.end_on_fastest_clock(turn) : provider.end(turn);
+    }
     const Block& block() const override { return provider; }
-    Provider<Prebuilt> provider;
+    Provider provider;
   };
   return std::make_unique<Holder>(site);
+}
+
+template <template <class> class Provider>
+std::unique_ptr<PrebuiltBlock> make_prebuilt(const Site& site) {
+  return make_block<Provider<Prebuilt>>(site);
+}
+
+inline constexpr std::array<BoundNumber, 0> any_numbers{};
+
+// The same, for a kind whose turns are so short that its usual form is worth compiling too.
+template <template <class> class Provider, const auto& numbers = any_numbers>
+std::unique_ptr<PrebuiltBlock> make_usual_or_prebuilt(const Site& site) {
+  const auto holds = [&](const BoundNumber& usual) { return site.number(usual.name) == usual.value; };
+  if (!site.has_plain_queues() || !std::ranges::all_of(numbers, holds)) return make_prebuilt<Provider>(site);
+  return make_block<Provider<Usual<numbers>>, true>(site);
 }
 
 template <std::size_t Size>
@@ -76,6 +120,7 @@ class Bits {
       : count(site), width(site), offset(site), stride_(site), mask_(low_bits(width)) {}
 
   Word get(const Token* token, std::size_t element = 0) const {
+    if constexpr (decltype(count)::known == 0) return 0;
     if constexpr (in_halfwords()) {
       std::uint16_t value = 0;
       std::memcpy(&value, reinterpret_cast<const std::byte*>(token->words()) + offset / 8 + 2 * element, 2);
@@ -164,16 +209,30 @@ class Formula {
  public:
   static constexpr bool compiled = requires { B::evaluate(Named<name>{}, nullptr, nullptr, nullptr); };
 
-  explicit Formula(const Site& site) : constants_(site.graph_constants()) {
-    if constexpr (!compiled) {
-      interpreter_ = std::make_unique<Interpreter>(site.expression(name.view()), constants_);
-    }
-  }
+  explicit Formula(const Site& site, std::span<const std::uint64_t> targets = {})
+      : constants_(site.graph_constants()), interpreter_(site.expression(name.view()), constants_, targets) {}
   void operator()(const Token* token, Word* results) {
     if constexpr (compiled) {
       B::evaluate(Named<name>{}, token->words(), constants_, results);
     } else {
-      (*interpreter_)(token->words(), results);
+      interpreter_(token->words(), results);
+    }
+  }
+  // Sets fields of the token to the results; `targets` has the offset and the width of each.
+  void rewrite(Token* token, const auto& targets, std::size_t cleared_words) {
+    if constexpr (compiled) {
+      constexpr std::size_t count = B::number(name.view(), ".count");
+      std::array<Word, count> results;
+      (*this)(token, results.data());
+      std::fill_n(token->words(), cleared_words, 0);
+#pragma GCC unroll 8
+      for (std::size_t i = 0; i != count; ++i) {
+        const Field target{static_cast<std::uint32_t>(targets[2 * i]),
+                           static_cast<std::uint32_t>(targets[2 * i + 1])};
+        target.set(token->words(), results[i]);
+      }
+    } else {
+      interpreter_.rewrite(token->words(), cleared_words);
     }
   }
   // For an expression with one result.
@@ -185,7 +244,10 @@ class Formula {
 
  private:
   const Word* constants_;
-  std::unique_ptr<Interpreter> interpreter_;
+  struct None {
+    explicit None(const auto&... /*unused*/) {}
+  };
+  [[no_unique_address]] std::conditional_t<compiled, None, Interpreter> interpreter_;
 };
 
 // An array of zeros whose pages cost nothing until they are used.

@@ -41,10 +41,12 @@ class Site {
   virtual Drain& drain() const = 0;
   virtual const std::string& path() const = 0;
   virtual std::unique_ptr<PrebuiltBlock> make_prebuilt() const = 0;
+  // Whether its queues all have rate 1, the fastest clock and no refill, and no group has more than 64.
+  virtual bool has_plain_queues() const = 0;
 
   Kernel* kernel = nullptr;
   TokenPool* tokens = nullptr;
-  std::size_t slot = 0;
+  std::size_t slot = 0;  // its place in the schedule
   Time period = 1;
 };
 
@@ -67,9 +69,10 @@ class Block {
 
   // Whom a turn woke. Code that knows the block's slot and period can pass them as constants.
   Wakes end(Turn turn) { return end(turn, slot_, period_); }
+  Wakes end_on_fastest_clock(Turn turn) { return end(turn, slot_, 1); }
   Wakes end(Turn turn, std::size_t slot, Time period) {
     if (period == 1) [[likely]] {
-      turn.wakes.next |= std::uint64_t{turn.wants_another} << slot;
+      turn.wakes.next |= std::uint64_t{turn.wants_another} << slot % group_blocks;
     } else if (turn.wants_another) {
       wake_at(turn, turn + period);
     }
@@ -103,25 +106,12 @@ class Block {
   std::uint64_t most_cycles_ = time_limit / period_ + 1;
 };
 
-// A block's turn as one function with no calls inside, for code that does not inline it. Returns whom it
-// woke.
-template <class Provider>
-[[gnu::flatten]] Wakes take_turn(Provider& block, Time now) {
-  Turn turn{now};
-  block.work(turn);
-  return block.end(turn);
-}
-
-// What a slot of the schedule runs in the prebuilt form.
-class Runner {
+// A provider of any kind, behind one virtual call.
+class PrebuiltBlock {
  public:
-  virtual ~Runner() = default;
+  virtual ~PrebuiltBlock() = default;
+  // Returns whom it woke. It does nothing in a tick in which its clock has no edge.
   virtual Wakes take_turn(Time now) = 0;
-};
-
-// A provider of any kind, with sizes fixed at construction.
-class PrebuiltBlock : public Runner {
- public:
   virtual const Block& block() const = 0;
 };
 

@@ -9,19 +9,20 @@ namespace {
 class ProviderMachine final : public Machine {
  public:
   ProviderMachine(FrozenGraph graph, MakeCircuit make_circuit, Stepping stepping)
-      : Machine(std::move(graph)), stepping_(stepping), constants_(graph_->constant_values()) {
+      : Machine(std::move(graph)),
+        stepping_(stepping),
+        constants_(graph_->constant_values()),
+        kernel_(graph_->blocks.size()) {
     const std::vector<Wiring> wirings = wirings_of(*graph_);
     for (const QueueNode& queue : graph_->queues) {
-      queues_.emplace_back(wirings[queues_.size()], kernel_, slot_of(queue.producer),
-                           slot_of(queue.consumer));
+      queues_.emplace_back(wirings[queues_.size()], kernel_, queue.producer, queue.consumer);
     }
     std::vector<const Site*> sites;
     for (std::size_t block = 0; block < graph_->blocks.size(); ++block) {
       sites.push_back(&sites_.emplace_back(*this, block));
-      all_blocks_ |= std::uint64_t{1} << slot_of(block);
     }
     circuit_.reset(make_circuit(sites.data(), sites.size()));
-    kernel_.wake(all_blocks_);
+    kernel_.wake_all();
     if (stepping == Stepping::every_epoch) check_rates();
   }
 
@@ -31,7 +32,7 @@ class ProviderMachine final : public Machine {
     if (stepping_ == Stepping::on_events) circuit_->run(kernel_, until);
     while (!starved() && kernel_.next_event() != never && stepping_ == Stepping::every_epoch &&
            kernel_.time() < until) {
-      kernel_.wake(all_blocks_);
+      kernel_.wake_all();
       circuit_->run(kernel_, kernel_.time() + 1);
     }
     if (starved()) return Status::needs_input;
@@ -67,7 +68,7 @@ class ProviderMachine final : public Machine {
         : machine_(machine), block_(block), view_(*machine.graph_, machine.graph_->blocks[block]) {
       kernel = &machine.kernel_;
       tokens = &machine.tokens_;
-      slot = machine.slot_of(block);
+      slot = block;
       period = view_.node.period;
     }
 
@@ -81,6 +82,16 @@ class ProviderMachine final : public Machine {
     const std::string& path() const override { return view_.node.path; }
     std::unique_ptr<PrebuiltBlock> make_prebuilt() const override {
       return view_.node.spec->make_prebuilt(*this);
+    }
+
+    bool has_plain_queues() const override {
+      const auto is_plain = [&](std::size_t index) {
+        const QueueNode& queue = view_.graph.queues[index];
+        return queue.shape.rate == 1 && queue.period == 1 && !queue.shape.refill;
+      };
+      return std::ranges::all_of(view_.node.ports, [&](const auto& group) {
+        return group.second.size() <= 64 && std::ranges::all_of(group.second, is_plain);
+      });
     }
 
     std::vector<SimQueue*> queues(std::string_view group) const override {
@@ -115,13 +126,11 @@ class ProviderMachine final : public Machine {
     BlockView view_;
   };
 
-  std::size_t slot_of(std::size_t block) const { return schedule_slot(block, graph_->blocks.size()); }
-
   void notice_boundary() {
     const auto wake_if_changed = [&](std::size_t block, bool& changed) {
       if (!std::exchange(changed, false)) return;
       const Time now = kernel_.time(), period = graph_->blocks[block].period;
-      kernel_.wake_at(now, (now + period - 1) / period * period, slot_of(block));
+      kernel_.wake_at(now, (now + period - 1) / period * period, block);
     };
     for (auto& [source, feed] : feeds_) wake_if_changed(source, feed.changed);
     for (auto& [sink, drain] : drains_) wake_if_changed(sink, drain.changed);
@@ -143,7 +152,6 @@ class ProviderMachine final : public Machine {
 
   Stepping stepping_;
   std::vector<Word> constants_;
-  std::uint64_t all_blocks_ = 0;
   Kernel kernel_;
   std::deque<SimQueue> queues_;
   std::deque<MachineSite> sites_;
@@ -153,11 +161,12 @@ class ProviderMachine final : public Machine {
 }  // namespace
 
 std::vector<Wiring> wirings_of(const Graph& graph) {
-  const auto bit_if = [&](bool woken, std::size_t block) {
-    return std::uint64_t{woken} << schedule_slot(block, graph.blocks.size());
-  };
   std::vector<Wiring> wirings;
   for (const QueueNode& queue : graph.queues) {
+    const bool in_one_group = queue.producer / group_blocks == queue.consumer / group_blocks;
+    const auto bit_if = [&](bool woken, std::size_t block) {
+      return woken && in_one_group ? bit_in_group(block) : 0;
+    };
     const Time latency = queue.shape.latency * queue.period, refill = queue.shape.refill ? 0 : queue.period;
     wirings.push_back({latency, refill, bit_if(latency == 0, queue.consumer),
                        bit_if(latency == 1, queue.consumer), bit_if(refill == 0, queue.producer),

@@ -14,7 +14,7 @@ SimQueue::SimQueue(const Wiring& wiring, Kernel& kernel, std::size_t producer_sl
     : wiring_(wiring), kernel_(kernel), producer_slot_(producer_slot), slots_(wiring.depth) {
   for (std::size_t i = 0; i < slots_.size(); ++i) slots_[i].next = &slots_[(i + 1) % slots_.size()];
   // Setting the consumer's timer as a tap spares the other queues a test in each push.
-  if (wiring.latency > 1) {
+  if ((wiring.consumer_due | wiring.consumer_next) == 0) {
     tap(Transfer::push,
         *keep_tap(own_taps_, [&kernel, latency = wiring.latency, consumer_slot](Time now, const Word*) {
           kernel.wake_at(now, now + latency, consumer_slot);

@@ -187,7 +187,8 @@ class QueueView {
 
   void wake_producer(Turn& now) const {
     now.wakes |= {wired<&Wiring::producer_due>(), wired<&Wiring::producer_next>()};
-    if (wired<&Wiring::refill>() > 1) queue().wake_producer_later(now);
+    if ((wired<&Wiring::producer_due>() | wired<&Wiring::producer_next>()) == 0)
+      queue().wake_producer_later(now);
   }
 
   SimQueue::End& end_;

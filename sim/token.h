@@ -84,7 +84,8 @@ class TokenPool {
   Token* copy(const Token* original, std::size_t words) {
     Token* token = take();
     token->event = original->event;
-    std::memcpy(token->words(), original->words(), words * sizeof(Word));
+    token->words()[0] = original->words()[0];
+    if (words > 1) std::memcpy(token->words(), original->words(), words * sizeof(Word));
     return token;
   }
 

@@ -16,7 +16,7 @@ struct Wiring {
   // Ticks from a push to the pop, and from that to the next push.
   Time latency = not_known, refill = not_known;
   // The bit of the block that a push wakes, and of the one that a pop does: in this epoch or one tick later.
-  // Both are 0 for a longer wait, which takes a timer.
+  // Both are 0 for a longer wait, or for a block of another group, which takes a timer.
   std::uint64_t consumer_due = not_known, consumer_next = not_known;
   std::uint64_t producer_due = not_known, producer_next = not_known;
   std::uint64_t depth = not_known, rate = not_known;

@@ -14,8 +14,10 @@ Backend backend(const FrozenGraph& graph, const Options& options) {
   }
   const Verilated built = verilate(*graph, design, options);
   return {graph, built.info,
-          [graph, make = built.make_driver, pinout = std::move(design.pinout), patience = options.patience] {
-            return std::make_unique<RtlMachine>(graph, make, pinout, patience);
+          [graph, make = built.make_driver, pinout = std::move(design.pinout), patience = options.patience,
+           state = options.initial_state] {
+            return std::make_unique<RtlMachine>(graph, std::unique_ptr<Driver>(make(state)), pinout,
+                                                patience);
           }};
 }
 

@@ -7,8 +7,8 @@
 
 namespace gfsim::rtl {
 
-Device::Device(MakeDriver make_driver, const Pinout& pinout, const Graph& graph)
-    : driver_(make_driver()), step_(input(Harness::step)), reset_(input(Pinout::reset)) {
+Device::Device(std::unique_ptr<Driver> driver, const Pinout& pinout, const Graph& graph)
+    : driver_(std::move(driver)), step_(input(Harness::step)), reset_(input(Pinout::reset)) {
   step_.set_prefix(0);
   for (const TopPort& port : pinout.ports) {
     if (port.is_input) input(port.name).set_prefix(0);

@@ -12,7 +12,7 @@ namespace gfsim::rtl {
 class Device {
  public:
   // The inputs start at 0, and the constants at the graph's values.
-  Device(MakeDriver make_driver, const Pinout& pinout, const Graph& graph);
+  Device(std::unique_ptr<Driver> driver, const Pinout& pinout, const Graph& graph);
 
   // An empty name gives no signal.
   Signal input(const std::string& name) const { return found(name, driver_->input(name.c_str())); }

@@ -27,6 +27,12 @@ class Driver {
   virtual void dump(std::uint64_t time) = 0;
 };
 
-using MakeDriver = Driver* (*)();
+// What every register holds before reset: noise from a seed, or zeros for seed 0, or the inverse of either.
+struct InitialState {
+  std::uint64_t seed = 1;
+  bool inverted = false;
+};
+
+using MakeDriver = Driver* (*)(InitialState);
 
 }  // namespace gfsim::rtl

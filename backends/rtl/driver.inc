@@ -22,10 +22,10 @@ namespace {
 
 class VerilatedDriver final : public gfsim::rtl::Driver {
  public:
-  VerilatedDriver() {
+  explicit VerilatedDriver(gfsim::rtl::InitialState state) {
     context_.threads(1);
-    // State starts as noise, always the same, so that a register which reset forgets is noticed.
-    context_.randReset(2);
+    initial_state = state;
+    initial_noise.seed(state.seed);
     context_.randSeed(1);
     context_.traceEverOn(VM_TRACE != 0);
     design_ = std::make_unique<Vharness>(&context_);
@@ -91,6 +91,6 @@ class VerilatedDriver final : public gfsim::rtl::Driver {
 
 }  // namespace
 
-extern "C" [[gnu::visibility("default")]] gfsim::rtl::Driver* gfsim_make_driver() {
-  return new VerilatedDriver;
+extern "C" [[gnu::visibility("default")]] gfsim::rtl::Driver* gfsim_make_driver(gfsim::rtl::InitialState state) {
+  return new VerilatedDriver(state);
 }

@@ -10,9 +10,9 @@
 
 namespace gfsim::rtl {
 
-RtlMachine::RtlMachine(FrozenGraph graph, MakeDriver make_driver, const Pinout& pinout, Time patience)
+RtlMachine::RtlMachine(FrozenGraph graph, std::unique_ptr<Driver> driver, const Pinout& pinout, Time patience)
     : Machine(std::move(graph)),
-      device_(make_driver, pinout, *graph_),
+      device_(std::move(driver), pinout, *graph_),
       busy_(device_.probe(Pinout::busy)),
       ends_(2 * graph_->queues.size()),
       slowest_period_(pinout.clocks.rbegin()->first),

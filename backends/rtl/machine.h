@@ -9,7 +9,7 @@ namespace gfsim::rtl {
 
 class RtlMachine final : public Machine {
  public:
-  RtlMachine(FrozenGraph graph, MakeDriver make_driver, const Pinout& pinout, Time patience);
+  RtlMachine(FrozenGraph graph, std::unique_ptr<Driver> driver, const Pinout& pinout, Time patience);
 
   Status run(Time until) override;
   Time next_event() override;

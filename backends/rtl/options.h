@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "backends/rtl/driver.h"
 #include "sim/types.h"
 
 namespace gfsim::rtl {
@@ -16,6 +17,7 @@ struct Options {
   Time patience = 5'000'000;
   // Hears which of the user's modules are in use, and that a build starts.
   std::function<void(std::string_view)> on_note;
+  InitialState initial_state = {};
 };
 
 }  // namespace gfsim::rtl

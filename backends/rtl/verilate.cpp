@@ -23,6 +23,7 @@ using Arguments = std::vector<std::string>;
 constexpr const char* design_library = "design.so";
 constexpr const char* runtime_object = "runtime.o";
 constexpr const char* driver_source = "backends/rtl/driver.inc";
+constexpr const char* initial_state_source = "backends/rtl/initial_state.inc";
 constexpr std::size_t max_message_bytes = 4000;
 
 Arguments joined(const std::vector<Arguments>& parts) {
@@ -32,7 +33,6 @@ Arguments joined(const std::vector<Arguments>& parts) {
 }
 
 Arguments verilator_flags(const Options& options) {
-  // Rolled loops and whole-vector copies make far less C++. The count is for generate loops.
   const Arguments target{"--cc", "--prefix", "Vharness", "--top-module", Harness::module, "--Mdir", "made"};
   const Arguments lenience{"--no-timing", "-Wno-fatal", "-Wno-lint", "-Wno-style"};
   const Arguments meaning{"--x-assign", "0", "--timescale-override", "100ps/100ps"};
@@ -124,7 +124,7 @@ std::string design_unit(const std::string& folder) {
   }
   std::ranges::sort(hot);
   std::ranges::sort(cold);
-  return includes_of(joined({hot, {driver_source}})) +
+  return includes_of(joined({{initial_state_source}, hot, {driver_source}})) +
          "#pragma GCC optimize(\"O0\")\n#pragma clang optimize off\n" + includes_of(cold);
 }
 
@@ -152,7 +152,9 @@ Verilated verilate(const Graph& graph, const Design& design, const Options& opti
                           design_library};
 
   BuildKey key = toolchain_key(graph);
-  key.add_headers({"backends/rtl/driver.h"}).add(read_text(resource_dir() + "/" + driver_source, 1U << 20));
+  key.add_headers({"backends/rtl/driver.h"});
+  for (const char* source : {initial_state_source, driver_source})
+    key.add(read_text(resource_dir() + "/" + source, 1U << 20));
   for (const SourceFile& file : files) key.add(file.name).add(file.text);
   for (const std::string& flag : joined({verilating, linking})) key.add(flag);
   const Build build{"rtl", key.finish(), graph.name + (options.waves ? " with waves" : ""), {design_library}};

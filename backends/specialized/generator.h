@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backends/build_key.h"
-#include "backends/specialized/facts.h"
+#include "backends/specialized/known_numbers.h"
 
 namespace gfsim {
 
@@ -13,9 +13,9 @@ inline constexpr std::size_t max_specialized_blocks = 1024, max_specialized_oper
 // gfsim's, and of the graph's text it holds only block paths, in comments. Past the limits it is an Error.
 std::string specialized_source(const Graph& graph, std::string_view function);
 
-// The same for all graphs that have the outline of `member` and the `common` facts. The rest is fixed at
+// The same for all graphs that have the outline of `member` and the `common` numbers. The rest is fixed at
 // construction and expressions are interpreted, so it has to be linked with gfsim.
-std::string family_source(const Graph& member, const Facts& common, std::string_view function);
+std::string family_source(const Graph& member, const KnownNumbers& common, std::string_view function);
 
 // The identity of a specialized source and of every header in it, for the caller to add its compiler to.
 BuildKey specialized_key(const Graph& graph, std::string_view source);

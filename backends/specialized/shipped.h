@@ -18,14 +18,14 @@ inline std::span<const ShippedCircuit>& shipped_circuits() {
 
 // A topology with its sizes left open, and all else constant.
 struct ShippedFamily {
-  struct Fact {
+  struct Number {
     std::size_t block;
     std::string_view name;
     std::uint64_t value;
   };
 
   std::string_view outline;
-  std::span<const Fact> facts;
+  std::span<const Number> known;
   MakeCircuit make;
 };
 

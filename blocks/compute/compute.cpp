@@ -126,7 +126,7 @@ const BlockSpec& compute_spec() {
                   .help = "Set by the block: what the other fields hold",
                   .derived = true}},
       .check = check_compute,
-      .make_prebuilt = make_prebuilt<providers::Compute>,
+      .make_prebuilt = make_usual_or_prebuilt<providers::Compute>,
       .build = build_compute,
       .follow = follow_compute};
   return spec;

@@ -24,6 +24,8 @@ std::size_t spent_gauges(const BlockView& block) {
 }  // namespace
 
 const BlockSpec& credit_spec() {
+  static constexpr BoundNumber usual[] = {{"keys", 1},       {"surplus", 0},   {"amount.count", 0},
+                                          {"cost.count", 0}, {"key.count", 0}, {"return_key.count", 0}};
   using enum ParamKind;
   static const BlockSpec spec{
       .kind = "credit",
@@ -79,7 +81,7 @@ const BlockSpec& credit_spec() {
       .waits_for = "a credit to be returned",
       .relieved_by = "credits",
       .check = check_credit,
-      .make_prebuilt = make_prebuilt<providers::Credit>,
+      .make_prebuilt = make_usual_or_prebuilt<providers::Credit, usual>,
       .follow = follow_reorder_room};
   return spec;
 }

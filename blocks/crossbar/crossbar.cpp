@@ -5,6 +5,7 @@
 namespace gfsim {
 
 const BlockSpec& crossbar_spec() {
+  static constexpr BoundNumber usual[] = {{"policy", 0}};
   static const BlockSpec spec{
       .kind = "crossbar",
       .provider = "Crossbar",
@@ -26,7 +27,7 @@ const BlockSpec& crossbar_spec() {
                   .help = "The number of the output",
                   .generated_max = [](const BlockView& block) { return block.number("out.count") - 1; }},
                  arbitration_param()},
-      .make_prebuilt = make_prebuilt<providers::Crossbar>};
+      .make_prebuilt = make_usual_or_prebuilt<providers::Crossbar, usual>};
   return spec;
 }
 

@@ -11,6 +11,7 @@ void fork_shared_queues(const System& system) {
 }
 
 const BlockSpec& fork_spec() {
+  static constexpr BoundNumber usual[] = {{"out.count", 2}};
   static const BlockSpec spec{
       .kind = "fork",
       .provider = "Fork",
@@ -24,7 +25,7 @@ const BlockSpec& fork_spec() {
                  .max = max_fork_outputs,
                  .carries = "in",
                  .help = "The copies"}},
-      .make_prebuilt = make_prebuilt<providers::Fork>};
+      .make_prebuilt = make_usual_or_prebuilt<providers::Fork, usual>};
   return spec;
 }
 

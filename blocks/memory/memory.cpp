@@ -25,6 +25,7 @@ void build_memory(BlockBuilder& block) {
 }  // namespace
 
 const BlockSpec& memory_spec() {
+  static constexpr BoundNumber usual[] = {{"in.count", 1}, {"out.count", 1}, {"result.count", 0}};
   using enum ParamKind;
   static const BlockSpec spec{
       .kind = "memory",
@@ -74,7 +75,7 @@ const BlockSpec& memory_spec() {
                   .help = "Stages that hold a request, for each port",
                   .count = [](const BlockView& block) { return block.queues("in").size(); }}},
       .check = check_memory,
-      .make_prebuilt = make_prebuilt<providers::Memory>,
+      .make_prebuilt = make_usual_or_prebuilt<providers::Memory, usual>,
       .storage_bytes =
           [](const BlockView& block) {
             return sizeof(Word) * (block.number("words") + block.number("banks"));

@@ -22,7 +22,7 @@ const BlockSpec& merge_spec() {
       .ports = {{.name = "in", .max = max_ports, .marked = true, .help = "The rivals"},
                 {.name = "out", .direction = Direction::out, .carries = "in", .help = "All their tokens"}},
       .params = {arbitration_param()},
-      .make_prebuilt = make_prebuilt<providers::Merge>};
+      .make_prebuilt = make_usual_or_prebuilt<providers::Merge>};
   return spec;
 }
 

@@ -33,7 +33,7 @@ const BlockSpec& pipeline_spec() {
       .params = {{.name = "stages", .max = max_stages, .help = "Cycles that a token spends inside"}},
       .gauges = {{.name = "stages", .capacity = "stages", .help = "Stages that hold a token"}},
       .check = [](const BlockView& block) { check_stages(block, "stages"); },
-      .make_prebuilt = make_prebuilt<providers::Pipeline>,
+      .make_prebuilt = make_usual_or_prebuilt<providers::Pipeline>,
       .build = build_stages};
   return spec;
 }

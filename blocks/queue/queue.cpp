@@ -62,7 +62,7 @@ const BlockSpec& queue_spec() {
                   .help = "Cycles from entering to the first chance of leaving"},
                  {.name = "rate", .max = max_queue_rate, .help = "Most tokens in, and out, in an epoch"}},
       .check = check_queue,
-      .make_prebuilt = make_prebuilt<providers::Queue>,
+      .make_prebuilt = make_usual_or_prebuilt<providers::Queue>,
       .build = build_queue,
       .follow = follow_queue};
   return spec;

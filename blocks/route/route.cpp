@@ -30,6 +30,7 @@ void build_route(BlockBuilder& block) {
 }  // namespace
 
 const BlockSpec& route_spec() {
+  static constexpr BoundNumber usual[] = {{"done.count", 0}, {"policy", 0}};
   using enum ParamKind;
   static const BlockSpec spec{
       .kind = "route",
@@ -81,7 +82,7 @@ const BlockSpec& route_spec() {
             .port = "in",
             .help = "Tells apart the tokens that are not yet done"}},
       .check = check_route,
-      .make_prebuilt = make_prebuilt<providers::Route>,
+      .make_prebuilt = make_usual_or_prebuilt<providers::Route, usual>,
       .storage_bytes = [](const BlockView& block) { return Word{2} << block.number("id.width"); },
       .build = build_route};
   return spec;

@@ -14,7 +14,7 @@ const BlockSpec& sink_spec() {
       .ports = {{.name = "in", .help = "The tokens"}},
       .waits_for = "credit from the program that runs the machine",
       .role = Role::sink,
-      .make_prebuilt = make_prebuilt<providers::Sink>};
+      .make_prebuilt = make_usual_or_prebuilt<providers::Sink>};
   return spec;
 }
 

@@ -14,6 +14,7 @@ void build_source(BlockBuilder& block) {
 }  // namespace
 
 const BlockSpec& source_spec() {
+  static constexpr BoundNumber usual[] = {{"hold.count", 0}};
   static const BlockSpec spec{
       .kind = "source",
       .provider = "Source",
@@ -32,7 +33,7 @@ const BlockSpec& source_spec() {
            {.name = "held", .kind = ParamKind::field, .min = 0, .port = "hold", .help = "Not 0 to hold"}},
       .waits_for = "its hold to be lifted",
       .role = Role::source,
-      .make_prebuilt = make_prebuilt<providers::Source>,
+      .make_prebuilt = make_usual_or_prebuilt<providers::Source, usual>,
       .build = build_source};
   return spec;
 }

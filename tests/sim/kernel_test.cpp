@@ -9,33 +9,39 @@
 
 namespace gfsim::test {
 
-TEST_CASE("the kernel runs exactly the epochs that were asked for, near or far") {
+TEST_CASE("the kernel runs exactly the turns that were asked for, in order, however many blocks there are") {
   std::mt19937_64 random(2);
-  Kernel kernel;
-  std::map<Time, std::uint64_t> asked{{0, 1}}, ran;
-  kernel.wake(1);
-  const auto epoch = [&](Time now, std::uint64_t due) {
-    ran[now] = due;
-    for (int i = 0; i < 2 && asked.size() < 3000; ++i) {
+  const std::size_t blocks = GENERATE(64, 200, 9000);
+  Kernel kernel(blocks);
+  std::set<std::pair<Time, std::size_t>> asked;
+  std::vector<std::pair<Time, std::size_t>> ran;
+  const auto ask = [&](Time now, Time when, std::size_t block) {
+    asked.emplace(when, block);
+    kernel.wake_at(now, when, block);
+  };
+  const auto turns = [&](std::size_t group, Time now, std::uint64_t due) -> std::uint64_t {
+    for_each_bit(due, [&](std::size_t bit) { ran.emplace_back(now, group * group_blocks + bit); });
+    if (due == 0 || asked.size() >= 3000) return 0;
+    for (int i = 0; i < 2; ++i) {
       const Time when = now + 1 + random() % (random() % 2 == 0 ? 70 : 5000);
-      const std::size_t slot = random() % 64;
-      asked[when] |= std::uint64_t{1} << slot;
-      kernel.wake_at(now, when, slot);
+      ask(now, when, random() % blocks);
     }
-    const std::uint64_t next = asked.size() < 3000 && random() % 4 == 0 ? random() | 1 : 0;
-    if (next != 0) asked[now + 1] |= next;
+    if (const std::size_t other = random() % blocks; other / group_blocks > group) ask(now, now, other);
+    const std::uint64_t next = random() % 4 == 0 ? random() % 256 : 0;
+    for_each_bit(next, [&](std::size_t bit) { asked.emplace(now + 1, group * group_blocks + bit); });
     return next;
   };
+  ask(0, 0, 0);
   for (Time until = 0; kernel.next_event() != never; until += random() % 200) {
-    kernel.run(until, epoch);
+    kernel.run_groups(until, turns);
     kernel.idle_until(until);
   }
   CHECK(ran.size() >= 3000);
-  CHECK(ran == asked);
+  CHECK(std::ranges::equal(ran, asked));
 }
 
 TEST_CASE("time past the limit is an error and does not wrap") {
-  Kernel kernel;
+  Kernel kernel(2);
   CHECK_THROWS_WITH(kernel.wake_at(0, time_limit, 1), has("2^48"));
 }
 

@@ -7,6 +7,7 @@
 #include "topologies/examples/banked_memory.h"
 #include "topologies/examples/clock_bridge.h"
 #include "topologies/examples/first_pipeline.h"
+#include "topologies/examples/shared_cache.h"
 #include "topologies/examples/task_scheduler.h"
 #include "topologies/examples/two_cores.h"
 
@@ -22,6 +23,7 @@ constexpr auto all_examples =
     std::to_array<Example>({{"first_pipeline", [](const System& system) { first_pipeline(system); }},
                             {"banked_memory", [](const System& system) { banked_memory(system); }},
                             {"clock_bridge", [](const System& system) { clock_bridge(system); }},
+                            {"shared_cache", shared_cache},
                             {"task_scheduler", [](const System& system) { task_scheduler(system); }},
                             {"two_cores", [](const System& system) { two_cores(system); }}});
 

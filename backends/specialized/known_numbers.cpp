@@ -1,4 +1,4 @@
-#include "backends/specialized/facts.h"
+#include "backends/specialized/known_numbers.h"
 
 #include <algorithm>
 
@@ -6,11 +6,11 @@
 
 namespace gfsim {
 
-Facts facts_of(const Graph& graph, bool with_wiring) {
+KnownNumbers known_numbers_of(const Graph& graph, bool with_wiring) {
   const std::vector<Wiring> wirings = wirings_of(graph);
-  Facts facts;
+  KnownNumbers known;
   for (const BlockNode& block : graph.blocks) {
-    ByName<std::uint64_t>& numbers = facts.emplace_back(block.binding);
+    ByName<std::uint64_t>& numbers = known.emplace_back(block.binding);
     for (const auto& [group, queues] : block.ports) {
       if (!with_wiring || queues.empty()) continue;
       for (const auto& named : wiring_members) {
@@ -20,15 +20,15 @@ Facts facts_of(const Graph& graph, bool with_wiring) {
       }
     }
   }
-  return facts;
+  return known;
 }
 
-void keep_common(Facts& facts, const Facts& other) {
+void keep_common(KnownNumbers& known, const KnownNumbers& other) {
   std::size_t block = 0;
-  for (ByName<std::uint64_t>& ours : facts) {
-    std::erase_if(ours, [&theirs = other.at(block++)](const auto& fact) {
-      const auto found = theirs.find(fact.first);
-      return found == theirs.end() || found->second != fact.second;
+  for (ByName<std::uint64_t>& ours : known) {
+    std::erase_if(ours, [&theirs = other.at(block++)](const auto& number) {
+      const auto found = theirs.find(number.first);
+      return found == theirs.end() || found->second != number.second;
     });
   }
 }
