@@ -2,7 +2,7 @@ if(NOT TARGET gfsim::systemc)
   return()
 endif()
 add_executable(bench_systemc main.cpp on_gfsim.cpp on_systemc.cpp)
-target_link_libraries(bench_systemc PRIVATE gfsim::backends gfsim::systemc)
+target_link_libraries(bench_systemc PRIVATE gfsim::topologies gfsim::systemc)
 gfsim_warnings(bench_systemc)
 
 set(name "systemc: each baseline gives the tokens, checksum and cycles of the gfsim model")
