@@ -25,7 +25,10 @@ Options RtlCompare::dependent_options() {
   return rtl_.options() + Options{{"--waves-out", &waves_path_, "FILE",
                                    "Where the waveform of a divergence goes; default " + waves_path_},
                                   {"--wave-cycles", &wave_cycles_, "N",
-                                   "How many cycles before the divergence it shows; default 100"}};
+                                   "How many cycles before the divergence it shows; default 100"},
+                                  {"--rtl-passes", &passes_, "N",
+                                   "How many runs to compare: a plain one, and others with stalled sinks and "
+                                   "other register patterns; default 4"}};
 }
 
 Options RtlCompare::options() {
@@ -43,6 +46,7 @@ bool RtlCompare::chosen(const Command& command) {
 
 Exit RtlCompare::run(const Command& command, const Shared& shared) const {
   if (shared.model == "rtl") throw Error("with --rtl, --backend chooses the model's side, and cannot be rtl");
+  if (passes_ == 0) throw Error("--rtl-passes is 0; make it 1 or more");
   const Config config = shared.machine.load();
   shared.input.check(command, *config.elaborate());
   const std::vector<std::string> inputs = shared.input.files(shared.machine.path());
@@ -57,6 +61,7 @@ Exit RtlCompare::run(const Command& command, const Shared& shared) const {
   Progress progress;
   oracle::RtlCheckOptions options{rtl_.load(), backend_named(shared.model), wave_cycles_,
                                   shared.input.tokens.max_cycles};
+  options.passes = passes_;
   // Edited modules are likely to diverge, and one build then serves for the waveform too.
   options.rtl.waves = !options.rtl.directory.empty();
   options.on_progress = [&](Time cycles) { progress.update(cycles, "cycles", 0); };

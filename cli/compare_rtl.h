@@ -4,6 +4,7 @@
 #include "cli/input_options.h"
 #include "cli/machine_options.h"
 #include "cli/rtl_options.h"
+#include "oracle/rtl_check.h"
 
 namespace gfsim::cli {
 
@@ -28,7 +29,7 @@ class RtlCompare {
   bool chosen_ = false;
   RtlOptions rtl_;
   std::string waves_path_ = "divergence.vcd";
-  std::uint64_t wave_cycles_ = 100;
+  std::uint64_t wave_cycles_ = 100, passes_ = oracle::default_rtl_passes;
 };
 
 // Tells the user the run's notes. Its warnings are returned as lines of the report, unless that is JSON.

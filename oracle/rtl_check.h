@@ -9,6 +9,11 @@
 
 namespace gfsim::oracle {
 
+inline constexpr std::uint64_t default_rtl_passes = 4;
+
+// How a pass, from 1, differs from a plain run: "registers that start as ones, and stalled sinks".
+std::string conditions_of_pass(std::uint64_t pass);
+
 struct RtlCheckOptions {
   rtl::Options rtl;
   BackendChoice model = prebuilt;
@@ -17,6 +22,8 @@ struct RtlCheckOptions {
   // Called at a divergence, for where the waveform goes. The run is then repeated up to there, to record it.
   std::function<TextSink*()> open_waves;
   std::function<void(Time cycle)> on_progress;
+  // The first is a plain run. The others stall the sinks, and start from other register patterns.
+  std::uint64_t passes = default_rtl_passes;
 };
 
 struct DivergentInstruction {
@@ -29,7 +36,8 @@ struct RtlCheck {
 
   BackendInfo build;
   std::size_t queues = 0;
-  std::uint64_t transfers = 0;  // pushes and pops of the RTL, on all cores
+  std::uint64_t passes = 0;     // that were begun; a divergence is in the last
+  std::uint64_t transfers = 0;  // pushes and pops of the RTL in the first, on all cores
   Time cycles = 0;              // up to the last of them, added over the cores
   std::optional<RtlDivergence> divergence;
   std::optional<Time> waves_from;  // the first cycle of the waveform, if one was written

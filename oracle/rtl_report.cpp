@@ -27,6 +27,8 @@ std::string lockstep_divergence_text(const RtlCheck& check, const RtlDivergence&
   std::string text =
       fmt::format("MISMATCH: rtl differs from model\nfirst divergence: {}{}\n", divergence.place(),
                   check.core ? fmt::format(", block {}", *check.core) : "");
+  if (check.passes > 1)
+    text += fmt::format("  in pass {}, with {}\n", check.passes, conditions_of_pass(check.passes));
   if (check.core) {
     text += instruction_lines(check);
   } else if (divergence.kind == RtlDivergence::Kind::transfer) {
@@ -46,6 +48,7 @@ nlohmann::ordered_json lockstep_divergence_json(const RtlCheck& check, const Rtl
   constexpr std::array kinds{"transfer", "gauge", "refusal", "contents", "activity"};
   nlohmann::ordered_json json{{"cycle", divergence.cycle},
                               {"kind", kinds.at(static_cast<std::size_t>(divergence.kind))}};
+  json["pass"] = check.passes;
   if (!divergence.block.empty()) json["module"] = divergence.block;
   if (divergence.kind == RtlDivergence::Kind::gauge) json["gauge"] = divergence.subject;
   if (divergence.kind == RtlDivergence::Kind::transfer) {
@@ -74,6 +77,10 @@ std::string rtl_check_text(const RtlCheck& check, const std::string& waves_path)
   if (!check.divergence) {
     return fmt::format("lockstep: no divergence in {} on {} over {}\n", counted(check.transfers, "transfer"),
                        counted(check.queues, "queue"), counted(check.cycles, "cycle")) +
+           (check.passes > 1
+                ? fmt::format("nor in {} with stalled sinks and other register patterns\n",
+                              check.passes == 2 ? "1 pass" : std::to_string(check.passes - 1) + " passes")
+                : "") +
            (check.comparison ? comparison_text(*check.comparison) : "match: rtl agrees with model\n");
   }
   std::string text = lockstep_divergence_text(check, *check.divergence);
@@ -90,7 +97,10 @@ std::string rtl_check_json(const RtlCheck& check, const std::string& waves_path)
           ? ordered_json::parse(comparison_json(*check.comparison))
           : ordered_json{{"format_version", 1}, {"match", check.matches()}, {"first_divergence", nullptr}};
   if (check.divergence) json["first_divergence"] = lockstep_divergence_json(check, *check.divergence);
-  json["lockstep"] = {{"queues", check.queues}, {"transfers", check.transfers}, {"cycles", check.cycles}};
+  json["lockstep"] = {{"queues", check.queues},
+                      {"transfers", check.transfers},
+                      {"cycles", check.cycles},
+                      {"passes", check.passes}};
   json["deadlocked"] = check.run && check.run->deadlocked();
   json["backend"] = check.build.name;
   json["build_key"] = check.build.build_key;

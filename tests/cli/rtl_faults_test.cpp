@@ -38,8 +38,10 @@ const std::vector<PlantedFault> planted_faults{
      "assign entries_left_o = ON ? 0 : retiring;"},
     {"false alarm", "rename", "assign error_o = bad_release",
      "assign error_o = ON && releases != 0 || bad_release"},
-    {"never busy", "engine", "assign busy_o = |running;", "assign busy_o = |running && !ON;"},
+    {"never busy", "engine", "assign busy_o = |running", "assign busy_o = !ON && |running"},
     {"always busy", "issue", "assign busy_o = |entering;", "assign busy_o = |entering || ON;"},
+    {"ignored back-pressure", "reorder", "retired_room == 0 ||", "retired_room == 0 && !ON ||"},
+    {"forgotten reset", "engine", "| starting : '0;", "| starting : holding_q & Lanes'(ON);"},
     {"finish", "source", "    held_q  <=", "    if (ON && rst_ni && cycle_q == 9) $finish;\n    held_q  <="}};
 
 constexpr const char* fault_switch = R"(package planted;
@@ -113,7 +115,7 @@ class FaultyCore {
     const std::string path = "rtl/gfsim_" + fault.module + ".sv";
     std::string text = folder.read(path), wrong = fault.wrong;
     CAPTURE(fault.name);
-    REQUIRE_THAT(text, has(fault.right));
+    REQUIRE(text.find(fault.right) != std::string::npos);
     wrong.replace(wrong.find("ON"), 2, fmt::format("(planted::fault == {})", number));
     folder.write(path, text.replace(text.find(fault.right), fault.right.size(), wrong));
   }
@@ -152,6 +154,16 @@ TEST_CASE("each fault planted through --rtl-dir is caught in the cycle in which 
                     {{"cycle", first_retirement}, {"kind", "refusal"}, {"module", "execute.rename"}});
   core.check_caught("never busy", {{"kind", "activity"}, {"actual", 0}});
   core.check_caught("always busy", {{"kind", "activity"}, {"actual", 1}});
+}
+
+TEST_CASE("faults that a plain run can hide are caught by stalls and by other register patterns", "[slow]") {
+  const FaultyCore core;
+  CHECK(core.run_with("ignored back-pressure", "compare --rtl --rtl-passes 1").status == 0);
+  core.check_caught("ignored back-pressure", {{"module", "retire.reorder"}, {"pass", 2}});
+  CHECK_THAT(core.run_with("ignored back-pressure", "compare --rtl").out,
+             has("in pass 2") && has("stalled sinks") && has("waveform:"));
+  // Whichever value the noise gives the bit, its inverse gives the other.
+  CHECK(core.run_with("forgotten reset", "compare --rtl --rtl-passes 2").status == 1);
 }
 
 TEST_CASE("a divergence names both values, and leaves a waveform of the cycles before it", "[slow]") {

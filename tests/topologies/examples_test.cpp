@@ -33,6 +33,20 @@ struct TaskStarts {
 
 }  // namespace
 
+TEST_CASE("the shared cache fetches a line once for all who ask meanwhile, at the DRAM's pace") {
+  Bench bench(examples::elaborate("shared_cache"));
+  bench.feed("client0.source", "address", {0, 64}).feed("client1.source", "address", {8});
+  bench.feed("client2.source", "address", {16});
+  bench.run(500);
+  CHECK(bench.feed("client3.source", "address", {70}).run() == Status::finished);
+  CHECK(bench.values("classified", "miss") == Words{1, 0, 0, 1, 0});
+  CHECK(bench.values("classified", "merged") == Words{0, 1, 1, 0, 0});
+  CHECK(bench.values("classified", "hit") == Words{0, 0, 0, 0, 1});
+  // The first miss starts in cycle 8. A line takes 8 cycles of the DRAM, and comes 100 later.
+  CHECK(bench.times("dram.out") == Times{116, 124});
+  CHECK(split(read_file(source_dir() / "topologies/examples/shared_cache.h"), '\n').size() < 80);
+}
+
 TEST_CASE("each example is a header of under 100 lines") {
   CHECK(examples::names().size() == 5);
   for (const std::string& name : examples::names()) {
