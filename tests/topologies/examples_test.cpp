@@ -48,7 +48,7 @@ TEST_CASE("the shared cache fetches a line once for all who ask meanwhile, at th
 }
 
 TEST_CASE("each example is a header of under 100 lines") {
-  CHECK(examples::names().size() == 5);
+  CHECK(examples::names().size() == 6);
   for (const std::string& name : examples::names()) {
     CHECK(split(read_file(source_dir() / "topologies/examples" / (name + ".h")), '\n').size() < 100);
     CHECK(examples::elaborate(name)->name == name);
