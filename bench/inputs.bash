@@ -31,6 +31,7 @@ write_input() {
     one-topk) zstd -dc "$traces/topk_400x1024_4blocks.pto.trace.zst" ;;
     one-suite) zstd -dc "$traces"/st_*.zst ;;
     gemm) repeat_input one-gemm 20 ;;
+    million) repeat_input one-gemm 62 ;;
     attention) repeat_input one-attention 600 ;;
     isa-tests) repeat_input one-suite 110 ;;
 

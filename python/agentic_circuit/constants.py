@@ -94,6 +94,7 @@ def make_config(declared: Any, types: dict[str, Any]) -> Any:
             setattr(declared, name, dataclasses.field(default_factory=_giving(default)))
         elif not isinstance(default, dataclasses.Field):
             check_constant(f"{declared.__name__}.{name}", default, None)
+    declared.__annotations__ = {name: types[name] for name in declared.__annotations__}
     declared._config_types, declared.__post_init__ = types, check_fields
     try:
         return dataclasses.dataclass(frozen=True)(declared)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gfsim import _core
 
 _OWN_FOLDERS = (os.path.dirname(__file__) + os.sep, os.path.dirname(_core.__file__) + os.sep)
-_STANDARD_LIBRARY = sys.stdlib_module_names | {"builtins"}
+_STANDARD_LIBRARY = (os.path.dirname(traceback.__file__) + os.sep, "<frozen ")
 
 
 class Place(NamedTuple):
@@ -18,14 +18,20 @@ class Place(NamedTuple):
     lineno: int
 
 
-def is_standard(module_name: str | None) -> bool:
-    return (module_name or "").partition(".")[0] in _STANDARD_LIBRARY
+def _is_standard_file(filename: str) -> bool:
+    return filename.startswith(_STANDARD_LIBRARY) and "-packages" not in filename
+
+
+def is_standard(module_name: str) -> bool:
+    """A user's module may have the name of a standard one, such as `trace`, so its file decides."""
+    filename = getattr(sys.modules.get(module_name), "__file__", None)
+    return module_name in sys.builtin_module_names or _is_standard_file(filename or "")
 
 
 def is_users(frame: FrameType) -> bool:
     filename = frame.f_code.co_filename
     generated = frame.f_code.co_name == "__init__" and filename == "<string>"  # by dataclasses
-    return not (generated or filename.startswith(_OWN_FOLDERS) or is_standard(frame.f_globals.get("__name__")))
+    return not (generated or filename.startswith(_OWN_FOLDERS) or _is_standard_file(filename))
 
 
 def stack() -> Iterator[tuple[FrameType, int]]:

@@ -38,7 +38,7 @@ def davinci(cfg: ac.const[pto.DavinciConfig]) -> None:
 
     with ac.scope("execute"):
         renamed = pto.rename(
-            at_once(rob.allocated, cfg["frontend_width.rob_issue_width"]), at_once(rob.released, 1),
+            at_once(rob.allocated, cfg["frontend_width.rob_issue_width"]), at_once(rob.released, 1), count="count",
             tags=tags, reads=Inst.reads, writes=Inst.writes, generations="none" if frozen else "alternate",
         )
         width = cfg["frontend_width.dispatch_width"]

@@ -6,6 +6,7 @@ dict of such lists by source. Every other keyword is an option of the command: `
 `backend="specialized"`, `blocks=24`, `arg={"n": 3072}`.
 """
 
+import warnings
 from collections.abc import Mapping
 from typing import Any, TypeVar
 
@@ -40,6 +41,8 @@ def run(
     result = Run(call, outcome, meter)
     if outcome.status == DEADLOCK:
         raise Deadlock(outcome.text.strip(), result)
+    for text in result.warnings:
+        warnings.warn(text, stacklevel=2)
     return result
 
 
