@@ -2,6 +2,7 @@
 
 import dataclasses
 import enum
+import re
 from collections.abc import Mapping
 from types import MappingProxyType
 from typing import Annotated, Any, ClassVar, TypeVar, dataclass_transform, get_args, get_origin
@@ -38,17 +39,20 @@ class ShippedConfig:
     """The keys of a machine that ships with gfsim, for a system that has the same ones: `cfg["rob.entries"]`."""
 
     _model: ClassVar[Any]
+    _kept: ClassVar[str]  # a pattern for the keys that such a system has
 
     def __init__(self, values: Mapping[str, Any] = frozen_map()) -> None:
         self.given = frozen_map({key: value_text(value) for key, value in values.items()})
         self._config = _core.Config(self._model, dict(self.given))
+        if others := [key for key in self.given if not re.fullmatch(self._kept, key)]:
+            raise KindError(f"{type(self).__name__} has no key {others[0]}")
 
     def __getitem__(self, key: str) -> Any:
         return self._config.value(key)
 
     def keys(self) -> list[Any]:
         """Each with its value here as the default."""
-        return self._config.keys()
+        return [key for key in self._config.keys() if re.fullmatch(self._kept, key.name)]
 
 
 def open_part(value: Any) -> Any:

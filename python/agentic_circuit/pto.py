@@ -51,9 +51,10 @@ def decode_latency(opcode: Any) -> Any:
 
 
 class DavinciConfig(ShippedConfig):
-    """DavinciOO's keys. A system that takes one has those keys, and reads DavinciOO's config files."""
+    """DavinciOO's keys for sizes and prices. A system that takes one has those keys, and reads such config files."""
 
     _model = _core.davinci_model()
+    _kept = r"(model|frontend_width|\w+_cost)\.\w+|\w+\.(entries|tile_tags|count)"
 
 
 def davinci_price(config: DavinciConfig) -> Value:

@@ -75,6 +75,7 @@ void bind_models(py::module_& module) {
       .def_static("flag", &KeySpec::flag)
       .def_static("choice", &KeySpec::choice)
       .def_static("text", &KeySpec::text)
+      .def_readonly("name", &KeySpec::name)
       .def_readwrite("initial", &KeySpec::initial);
   py::class_<Model, std::shared_ptr<Model>>(module, "Model").def(py::init(&python_model));
   py::class_<Config>(module, "Config")
