@@ -38,13 +38,14 @@ class SweepCommand final : public Command {
       throw Error("a search chooses each point from those before, so it cannot be split into shards");
     const sweep::Shard shard = shard_.empty() ? sweep::Shard() : sweep::Shard::parse(shard_);
     const Config machine = inputs_.machine();
-    std::vector<sweep::Input> inputs = inputs_.inputs(*this, machine);
+    std::vector<sweep::Input> inputs = inputs_.inputs();
     const sweep::Study study = plan.study(machine, sweep::names_of(inputs));
     results_.open(plan);
     const sweep::Criteria criteria = plan.criteria(study);
     for (const auto& notes : {plan.notes, criteria.check(study), study.notes()})
       std::ranges::for_each(notes, note);
     const sweep::Simulator simulator(study, std::move(inputs), threads(), inputs_.max_cycles());
+    inputs_.check(*this, simulator.some_graph());
 
     sweep::Results results = slurm_ ? run_on_slurm(simulator) : run_here(simulator, criteria, shard);
 

@@ -92,10 +92,9 @@ sweep::Plan SweepInputs::read_plan(Command& command) {
 
 Config SweepInputs::machine() const { return machine_.read(); }
 
-std::vector<sweep::Input> SweepInputs::inputs(const Command& command, const Config& config) const {
+std::vector<sweep::Input> SweepInputs::inputs() const {
   const TokenInput& tokens = input_.tokens;
   if (!paths_.empty() && !tokens.path.empty()) throw Error("give traces or tokens, not both");
-  input_.check(command, *config.elaborate());
   if (!tokens.path.empty()) return {sweep::Input::of_token_file(tokens.path)};
   if (paths_.empty()) return {sweep::Input::of_tokens(tokens.recipe)};
   std::vector<sweep::Input> inputs;

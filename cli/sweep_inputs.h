@@ -15,7 +15,8 @@ class SweepInputs {
   sweep::Plan read_plan(Command& command);
   // Without what the plan sets.
   Config machine() const;
-  std::vector<sweep::Input> inputs(const Command& command, const Config& config) const;
+  std::vector<sweep::Input> inputs() const;
+  void check(const Command& command, const Graph& graph) const { input_.check(command, graph); }
   Time max_cycles() const { return input_.tokens.max_cycles; }
   std::string heading() const;
 

@@ -38,7 +38,9 @@ def main(folder: Path) -> None:
     policies = [f"{name}: Literal[{name!r}]" for name in blocks.__all__ if name not in SPECS]
     (folder / "blocks.pyi").write_text("\n".join([HEADER, *functions, *policies, f"__all__ = {blocks.__all__}\n"]))
     types = [f"{name}: TypeAlias = int" for name in integers.__all__]
-    (folder / "integers.pyi").write_text("\n".join(["from typing import TypeAlias", *types, f"__all__ = {integers.__all__}\n"]))
+    (folder / "integers.pyi").write_text(
+        "\n".join(["from typing import TypeAlias", *types, f"__all__ = {integers.__all__}\n"])
+    )
 
 
 if __name__ == "__main__":

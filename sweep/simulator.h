@@ -16,6 +16,8 @@ class Simulator {
   Simulator(Study study, std::vector<Input> inputs, unsigned threads, Time until = never);
 
   // With its kinds of lane.
+  // That of some point. The base config may have none: a varied key need not have a default.
+  const Graph& some_graph() const { return *extremes_.front(); }
   const Study& study() const { return study_; }
   // A digest of all that decides the outcomes: gfsim's version, the model, the config, the points and what
   // the inputs hold.

@@ -17,6 +17,13 @@ void check_rename(const BlockView& block) {
                 "give `sizes` as many elements as `writes`, of up to 32 bits");
 }
 
+void build_rename(BlockBuilder& block) {
+  const Field* faults = block.first("released").layout().find("faults");
+  if (faults == nullptr)
+    block.refuse("give `released` the queue of that name from a reorder that gives tickets");
+  block.set("count", "count").set("entries", std::uint64_t{faults->count}).outputs_like_input("out", 1);
+}
+
 void follow_rename(Follower& block) {
   if (const auto reorder = block.upstream("released", reorder_spec()))
     block.set("entries", reorder->number("entries"));
@@ -86,7 +93,11 @@ const BlockSpec& rename_spec() {
             .port = "in",
             .help = "The bytes of each write, which are live for as long as its tag is held"},
            {.name = "bytes", .max = max_live_bytes, .initial = max_live_bytes, .help = "Most live bytes"},
-           {.name = "count", .kind = field, .port = "released", .help = "The length of a run"}},
+           {.name = "count",
+            .kind = field,
+            .port = "released",
+            .help = "The length of a run",
+            .derived = true}},
       .gauges = {{.name = "tags",
                   .capacity = "tags",
                   .drains = false,
@@ -110,6 +121,7 @@ const BlockSpec& rename_spec() {
             return (block.field("sizes").count != 0 ? 14 : 6) * block.number("tags") +
                    8 * block.number("entries") * (block.number("writes.count") + 1);
           },
+      .build = build_rename,
       .follow = follow_rename};
   return spec;
 }

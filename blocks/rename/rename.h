@@ -31,9 +31,8 @@ template <class T>
 Stream<T> rename(const System& system, const Stream<T>& in, const Stream<RetiredRun>& released,
                  const RenameOptions<T>& options) {
   BlockBuilder block = system.add(rename_spec());
-  block.input("in", in).input("released", released).set("count", "count");
+  block.input("in", in).input("released", released);
   block.set("tags", options.tags).set_config_key("tags", options.tags_key);
-  block.set("entries", std::uint64_t{released.payload().faults.count});
   block.set("generations", options.generations ? "alternate" : "none");
   block.set("reads", in.name_of(options.reads)).set("writes", in.name_of(options.writes));
   block.set("sizes", in.name_of(options.sizes))

@@ -3,11 +3,11 @@
 from typing import Any, NoReturn
 
 from . import blocks, integers
-from .blocks import *  # noqa: F403
+from .blocks import *  # noqa: F401, F403
 from .constants import config, const, frozen_map
 from .elaboration import clock, describe, scope, stage
 from .errors import ModelError
-from .integers import *  # noqa: F403
+from .integers import *  # noqa: F401, F403
 from .payloads import array, bits, struct
 from .queues import Queue, feedback
 from .queues import refused as _refused
@@ -31,8 +31,29 @@ def atomic(*_: Any, **__: Any) -> NoReturn:
 
 
 __all__ = [
-    "Model", "ModelError", "Queue", "System", "adjustable", "array", "atomic", "bits", "clock", "config", "const", "describe",
-    "feedback", "firing", "frozen_map", "jit", "lookup", "rule", "scope", "select", "stage", "struct", "system",
-]  # fmt: skip
+    "Model",
+    "ModelError",
+    "Queue",
+    "System",
+    "adjustable",
+    "array",
+    "atomic",
+    "bits",
+    "clock",
+    "config",
+    "const",
+    "describe",
+    "feedback",
+    "firing",
+    "frozen_map",
+    "jit",
+    "lookup",
+    "rule",
+    "scope",
+    "select",
+    "stage",
+    "struct",
+    "system",
+]
 __all__ += blocks.__all__
 __all__ += integers.__all__

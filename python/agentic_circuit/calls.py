@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import keyword
 from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
@@ -33,6 +34,10 @@ _ANNOTATIONS = {
     ParamKind.field: "FieldChoice",
     ParamKind.expression: "FieldChoice",
 }
+
+
+def _python_name(name: str) -> str:
+    return _PYTHON_NAMES.get(name, name + "_" * keyword.iskeyword(name))
 
 
 def field_name(choice: Any, layout: _core.Layout | None, what: str) -> str:
@@ -78,19 +83,21 @@ class Kind:
     def __init__(self, kind: str) -> None:
         self.spec = spec = SPECS[kind]
         inputs = sorted((port for port in spec.ports if not port.is_output), key=lambda port: port.name != "in")
-        self.inputs = {_PYTHON_NAMES.get(port.name, port.name): port for port in inputs}
+        self.inputs = {_python_name(port.name): port for port in inputs}
         self.outputs = [port for port in spec.ports if port.is_output]
-        self.params = {self._python_name(param): param for param in spec.params if not param.derived}
+        self.params = {self._param_name(param): param for param in spec.params if not param.derived}
         self.shapes = [name for name in _SHAPE_HELP if self.outputs and name not in self.params]
         self.takes_many = "queue" in self.inputs and self.inputs["queue"].max > 1
         # Other blocks with several outputs have one for each input.
-        self.counts_outputs = any(port.max > 1 for port in self.outputs) and ("by" in self.params or not self.takes_many)
+        self.counts_outputs = any(port.max > 1 for port in self.outputs) and (
+            "by" in self.params or not self.takes_many
+        )
 
     @staticmethod
-    def _python_name(param: _core.ParamSpec) -> str:
+    def _param_name(param: _core.ParamSpec) -> str:
         # `latency=` shapes an engine's output, as it does any other.
         is_shape = param.name in _SHAPE_HELP and param.kind == ParamKind.expression
-        return f"result_{param.name}" if is_shape else _PYTHON_NAMES.get(param.name, param.name)
+        return f"result_{param.name}" if is_shape else _python_name(param.name)
 
     def options(self) -> list[tuple[str, str, Any, str]]:
         """Each argument but the main input: its name, annotation, default and help."""
@@ -112,7 +119,9 @@ class Kind:
         options += [(name, "int", None, _SHAPE_HELP[name]) for name in self.shapes]
         return [*options, ("name", "str", "", "The block's name; by default its kind")]
 
-    def add(self, prepare: Callable[[_core.BlockBuilder], Any] | None = None, **given: Any) -> dict[str, tuple[Queue, ...]]:
+    def add(
+        self, prepare: Callable[[_core.BlockBuilder], Any] | None = None, **given: Any
+    ) -> dict[str, tuple[Queue, ...]]:
         """Adds a block, and gives its outputs by port group. An argument of None was not given."""
         given = {name: value for name, value in given.items() if value is not None}
         block, layouts = add_block(self.spec, str(given.get("name", ""))), {}
@@ -139,12 +148,14 @@ class Kind:
         }
 
     def result(self, outputs: dict[str, tuple[Queue, ...]]) -> Any:
-        groups = {
+        groups: dict[str, Any] = {
             port.name: outputs[port.name] if port.max > 1 else outputs[port.name][0]
             for port in self.outputs
             if port.name in outputs
         }
-        return SimpleNamespace(**groups) if len(groups) > 1 else next(iter(groups.values()), None)
+        if len(groups) > 1:
+            return SimpleNamespace(**groups)
+        return next(iter(groups.values()), None)
 
     def result_annotation(self) -> str:
         if len(self.outputs) != 1:
@@ -153,20 +164,20 @@ class Kind:
 
     def function(self, form: Callable[..., Any] | None = None, hidden: tuple[str, ...] = ()) -> Callable[..., Any]:
         """The public function. A `form` declares some arguments itself, and is called with all that were given."""
-        form = form or (self._many if self.takes_many else self._one)
-        declared = inspect.signature(form)
+        body: Any = form or (self._many if self.takes_many else self._one)
+        declared = inspect.signature(body)
         own = [each for each in declared.parameters.values() if each.kind != _Parameter.VAR_KEYWORD]
         options = [option for option in self.options() if option[0] not in hidden]
         parameters = list(own)
         for name, annotation, default, _ in options:
             if name not in declared.parameters:
                 # Inputs go by position too, and so does a block's only parameter.
-                kind = _Parameter.POSITIONAL_OR_KEYWORD
+                kind: Any = _Parameter.POSITIONAL_OR_KEYWORD
                 if parameters[-1].kind != kind or not (name in self.inputs or list(self.params) == [name]):
                     kind = _Parameter.KEYWORD_ONLY
                 annotation += " | None" if default is None else ""
                 parameters.append(_Parameter(name, kind, default=default, annotation=annotation))
-        returns = declared.return_annotation if form.__doc__ else self.result_annotation()
+        returns = declared.return_annotation if form else self.result_annotation()
         signature = inspect.Signature(parameters, return_annotation=returns)
 
         def call(*args: Any, **keywords: Any) -> Any:
@@ -174,10 +185,10 @@ class Kind:
                 given = signature.bind(*args, **keywords).arguments
             except TypeError as error:
                 raise KindError(f"{self.spec.kind}: {error}; it takes {', '.join(signature.parameters)}") from None
-            return form(*given.pop("queues", ()), **given)
+            return body(*given.pop("queues", ()), **given)
 
         arguments = "\n".join(f"  {name}: {text}" for name, _, _, text in options)
-        paragraphs = (self.spec.summary, inspect.cleandoc(form.__doc__ or ""), self.spec.timing, arguments)
+        paragraphs = (self.spec.summary, inspect.cleandoc(body.__doc__ or ""), self.spec.timing, arguments)
         call.__doc__ = "\n\n".join(filter(None, paragraphs))
         call.__name__ = call.__qualname__ = self.spec.kind
         setattr(call, "__signature__", signature)

@@ -79,7 +79,9 @@ def described(value: Any) -> str:
 def check_constant(name: str, value: Any, declared: Any) -> None:
     if (part := open_part(value)) is not None:
         raise KindError(f"{name} holds {described(part)}, which is no constant; give {CONSTANT_KINDS}")
-    is_checked = declared in (int, bool, str) or config_types(declared) is not None or isinstance(declared, enum.EnumMeta)
+    is_checked = (
+        declared in (int, bool, str) or config_types(declared) is not None or isinstance(declared, enum.EnumMeta)
+    )
     if is_checked and (not isinstance(value, declared) or (declared is int and isinstance(value, bool))):
         raise KindError(f"{name} is declared as {declared.__name__}, and was given {value!r}")
 

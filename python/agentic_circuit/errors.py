@@ -58,7 +58,7 @@ class ModelError(_core.Error, ValueError):
 
     def __init__(self, message: str, place: Place | None = None) -> None:
         place = place or here()
-        self.filename, self.lineno = place or (None, None)
+        self.filename, self.lineno = (place.filename, place.lineno) if place else (None, None)
         super().__init__(f"{place.filename}:{place.lineno}: {message}" if place else message)
 
 

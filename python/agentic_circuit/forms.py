@@ -39,7 +39,7 @@ def observe(queue: Queue, **given: Any) -> Queue:
 
 
 def compute(queue: Queue, function: Callable[[Any], Any], **given: Any) -> Queue:
-    """The function is called on a symbol while the model is built. It returns x.with_fields(...), T(...) or a number."""
+    """The function is called on a symbol, now. It returns x.with_fields(...), T(...) or a number."""
     with current().evaluating(function):
         results = [_evaluate(function, queue) for _ in range(2)]
     return compute_values(queue, results.pop, **given)
@@ -93,6 +93,6 @@ def _with_cost(given: dict[str, Any]) -> dict[str, Any]:
     return given if given.get("cost") is not None else given | {"cost": _COST_FIELD}
 
 
-FORMS: dict[str, Callable[..., Any]] = {
+FORMS: dict[str, Any] = {
     form.__name__: form for form in (source, adapt, observe, compute, merge, issue, engine, reorder, schedule)
 }

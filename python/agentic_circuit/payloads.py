@@ -3,7 +3,7 @@
 import inspect
 import sys
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar, dataclass_transform
 
 from gfsim import _core
 
@@ -44,7 +44,8 @@ def field_type(annotation: Any, what: str) -> FieldType:
     if annotation is bool or annotation is int:
         return FieldType(1) if annotation is bool else FieldType(64, signed=True)
     raise KindError(
-        f"{what} cannot be {annotation!r}; use ac.u1 to ac.u64, ac.s8 to ac.s64, ac.bits[n], ac.array[n, T], bool or int"
+        f"{what} cannot be {annotation!r}; "
+        "use ac.u1 to ac.u64, ac.s8 to ac.s64, ac.bits[n], ac.array[n, T], bool or int"
     )
 
 
@@ -133,6 +134,7 @@ def annotations_of(declared: Any) -> dict[str, Any]:
         raise KindError(f"an annotation of {declared.__name__}: {error}") from None
 
 
+@dataclass_transform()
 def struct(declared: _Class) -> _Class:
     """Makes a payload of a class with `name: type` lines. The fields of a base come first."""
     types = {

@@ -15,8 +15,13 @@ __all__ = [
     "with_data_flow",
 ]  # fmt: skip
 
-Engine: Any = enum.IntEnum("Engine", _core.engine_names, start=0)  # type: ignore[misc]
-Opcode: Any = enum.IntEnum("Opcode", [name for name, _ in _core.opcodes], start=0)  # type: ignore[misc]
+
+def _numbered(name: str, members: list[str]) -> Any:
+    return enum.IntEnum(name, members, start=0)
+
+
+Engine = _numbered("Engine", _core.engine_names)
+Opcode = _numbered("Opcode", [name for name, _ in _core.opcodes])
 
 _TYPICAL_TILE_SIDE = 32  # of fp32, so 4 KiB
 _ENGINES = tuple(engine for _, engine in _core.opcodes)

@@ -38,7 +38,12 @@ class Queue:
         return self
 
     def via(
-        self, *, depth: int | None = None, latency: int | None = None, rate: int | None = None, refill: bool | None = None
+        self,
+        *,
+        depth: int | None = None,
+        latency: int | None = None,
+        rate: int | None = None,
+        refill: bool | None = None,
     ) -> "Queue":
         """Shapes it. What is left out keeps its rate, with a depth that sustains it."""
         current()
@@ -71,7 +76,14 @@ class Queue:
         return _blocks().reorder(self, by=self._picked(key), entries=capacity, **options)
 
     def depend(
-        self, *, key: Any, waits_for: Any, resource: Any = None, cost: Any = None, capacity: int | None = None, **options: Any
+        self,
+        *,
+        key: Any,
+        waits_for: Any,
+        resource: Any = None,
+        cost: Any = None,
+        capacity: int | None = None,
+        **options: Any,
     ) -> "Queue":
         """As `ac.schedule`, with `capacity` entries."""
         fields = {"by": key, "waits_for": waits_for, "resource": resource, "cost": cost}
@@ -88,7 +100,9 @@ class Queue:
         with current().evaluating(choice):
             picked = choice(symbolic_token(self._wire.layout))
         if not isinstance(picked, int) and not hasattr(type(picked), "picks_field"):
-            raise KindError("this lambda only picks a field, as `lambda x: x.engine` does; compute the field first, with apply")
+            raise KindError(
+                "this lambda only picks a field, as `lambda x: x.engine` does; " "compute the field first, with apply"
+            )
         return picked
 
     def _name_after(self, variable: str) -> None:

@@ -36,9 +36,9 @@ class Memory:
     def request(
         self, queue: Queue, *, address: Any, write: Any = False, data: Any = 0, result_field: Any = None, **shape: Any
     ) -> Queue:
-        """A port. Gives each request back with the word in `result_field`, by default `data`: for a write, the old word.
+        """A port. Gives each request back with the word in `result_field`, which by default is `data`.
 
-        Earlier ports go first.
+        A write answers with the old word. Earlier ports go first.
         """
         layout = as_queue(queue, "a memory's requests")._wire.layout
         fields: dict[str, str | int] = {}
@@ -68,7 +68,7 @@ class Memory:
         first = self._ports[0]
         if all(self._fits_as_it_is(port) for port in self._ports):
             fields = {role: name for role, name in first.fields.items() if isinstance(name, str)}
-            answers = self._add_block([port.requests for port in self._ports], fields)
+            answers: Any = self._add_block([port.requests for port in self._ports], fields)
         else:
             answers = self._through_common_payload()
         for port, answer in zip(self._ports, answers):
@@ -81,7 +81,11 @@ class Memory:
         if not {"address", "data"} <= named.keys() or ("write" not in named and port.fields["write"]):
             return False
         words = [wire.layout.at(named[role]) for role in ("data", "result")]
-        same = (wire.layout, wire.rate, port.fields) == (first.requests._wire.layout, first.requests._wire.rate, first.fields)
+        same = (wire.layout, wire.rate, port.fields) == (
+            first.requests._wire.layout,
+            first.requests._wire.rate,
+            first.fields,
+        )
         return same and all(FieldType(word.width, word.signed, word.count) == self._word for word in words)
 
     def _add_block(self, requests: list[Queue], fields: dict[str, str]) -> tuple[Queue, ...]:
@@ -99,7 +103,9 @@ class Memory:
             sent, kept = Kind("fork").add(queue=port.requests, latency=0)["out"]
             layout = sent._wire.layout
             token = Token(_core.FieldValues(layout, True))
-            given = {role: getattr(token, name) if isinstance(name, str) else name for role, name in port.fields.items()}
+            given = {
+                role: getattr(token, name) if isinstance(name, str) else name for role, name in port.fields.items()
+            }
             values = values_of_result(access(given["address"], given["write"] != 0, given["data"]), layout)
             accesses.append(compute_values(sent, values.copy, latency=0, rate=rate))
             waiting.append(kept.via(depth=rate * (self._params.get("latency", 1) + 4)))
@@ -111,7 +117,9 @@ def _rejoined(request: Queue, answer: Queue, port: _Port) -> Queue:
     (pair,) = Kind("join").add(queue=(request, answer), latency=0)["out"]
     layout, both = request._wire.layout, Token(_core.FieldValues(pair._wire.layout, True))
     fields = {field.name: getattr(both, f"in0_{field.name}") for field in layout.fields}
-    response = Token(_core.FieldValues(layout, False)).with_fields(**fields | {port.fields["result"]: both.in1_data})
+    response = Token(_core.FieldValues(layout, False)).with_fields(
+        **fields | {str(port.fields["result"]): both.in1_data}
+    )
     return compute_values(pair, response._values.copy, latency=0)
 
 

@@ -31,7 +31,10 @@ class System:
         self.types, self.defaults = {}, {}
         for name, parameter in inspect.signature(function).parameters.items():
             self.types[name] = const_type(annotations.get(name))
-            if self.types[name] is None or parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
+            if self.types[name] is None or parameter.kind not in (
+                parameter.POSITIONAL_OR_KEYWORD,
+                parameter.KEYWORD_ONLY,
+            ):
                 raise KindError(
                     f"parameter `{name}` of {self.name} is not ac.const[...]. A system takes only constants, by name; "
                     "tokens come from an ac.source inside it",
@@ -69,7 +72,8 @@ class System:
         def elaborate(given: dict[str, str]) -> _core.Graph:
             if missing := [key for key, _, value in leaves if value is _UNSET and key not in given]:
                 raise ModelError(
-                    f"{self.name} has no default for {', '.join(missing)}; give each with --set, or name a model from ac.jit",
+                    f"{self.name} has no default for {', '.join(missing)}; "
+                    "give each with --set, or name a model from ac.jit",
                     self.place,
                 )
             return self.elaborate({n: _filled(keys[n], self.types[n], values.get(n, _UNSET), given) for n in keys})
@@ -96,7 +100,8 @@ def _leaves(key: str, declared: Any, value: Any) -> Iterator[tuple[str, Any, Any
 def _filled(key: str, declared: Any, value: Any, given: dict[str, str]) -> Any:
     if config_types(declared) is not None:
         declared = declared if value is _UNSET else type(value)
-        return declared(**{name: _filled(*child, given) for name, *child in _children(key, declared, value)})  # type: ignore
+        children = _children(key, declared, value)
+        return declared(**{name: _filled(path, kind, default, given) for name, path, kind, default in children})
     if key not in given:
         return value
     if isinstance(declared, enum.EnumMeta):

@@ -38,13 +38,13 @@ def davinci(cfg: ac.const[pto.DavinciConfig]) -> None:
 
     with ac.scope("execute"):
         renamed = pto.rename(
-            at_once(rob.allocated, cfg["frontend_width.rob_issue_width"]), at_once(rob.released, 1), count="count",
+            at_once(rob.allocated, cfg["frontend_width.rob_issue_width"]), at_once(rob.released, 1),
             tags=tags, reads=Inst.reads, writes=Inst.writes, generations="none" if frozen else "alternate",
         )
         width = cfg["frontend_width.dispatch_width"]
         dispatched = ac.route(
-            at_once(renamed, cfg["frontend_width.rename_width"]), by=Inst.engine, groups=counts, width=width, policy="rotating",
-            depth=BUFFERS, latency=0, rate=min(width, BUFFERS),
+            at_once(renamed, cfg["frontend_width.rename_width"]), by=Inst.engine, groups=counts, width=width,
+            policy="rotating", depth=BUFFERS, latency=0, rate=min(width, BUFFERS),
         )
         issued = ac.issue(
             dispatched, wakeup=wakeup, entries=cfg["issue_queue.entries"], staging=BUFFERS,

@@ -53,7 +53,9 @@ def explain(
     return _execute(Explanation, Call(progress).add_machine(model).add_input(trace, tokens).add(**options), "explain")
 
 
-def diff(model: Any = None, trace: Any = None, *, tokens: Any = None, progress: Progress = True, **options: Any) -> Diff:
+def diff(
+    model: Any = None, trace: Any = None, *, tokens: Any = None, progress: Progress = True, **options: Any
+) -> Diff:
     """Says which changes cost cycles. Give a pair, before and after, of machines or of traces, or give `set_after`."""
     call = Call(progress)
     is_pair = isinstance(model, tuple | list)
@@ -80,5 +82,5 @@ def sweep(
 def compare(
     model: Any = None, trace: Any = None, *, tokens: Any = None, progress: Progress = True, **options: Any
 ) -> Comparison:
-    """Holds a run against its RTL in lockstep (`rtl=True`), a CSV of timestamps (`expected=`) or a `reference=` dump."""
+    """Holds a run against its RTL (`rtl=True`), a CSV of timestamps (`expected=`) or a `reference=` dump."""
     return _execute(Comparison, Call(progress).add_machine(model).add_input(trace, tokens).add(**options), "compare")

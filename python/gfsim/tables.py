@@ -69,7 +69,7 @@ def table_of_csv(text: str) -> Table:
 
 def _parsed(cells: list[str]) -> Column:
     def column() -> Any:
-        for number in (int, float):
+        for number in (int, float) if any(cells) else ():
             try:
                 return numpy().array([number(cell or "nan") for cell in cells])
             except ValueError:

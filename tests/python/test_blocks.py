@@ -130,7 +130,9 @@ def test_a_table_keeps_what_was_written():
     assert through(blocks, [Item(kind=1, cycles=4), Item(kind=1, cycles=6)])["key"] == [6, 6]
 
 
-@pytest.mark.parametrize("limit", [lambda *ports: ac.credit(*ports, credits=2), lambda *ports: ac.pool(*ports, ids=2, id=Item.key)])
+@pytest.mark.parametrize(
+    "limit", [lambda *ports: ac.credit(*ports, credits=2), lambda *ports: ac.pool(*ports, ids=2, id=Item.key)]
+)
 def test_a_loop_limits_the_tokens_in_flight(limit):
     def blocks(queue):
         returned = ac.feedback(Item)

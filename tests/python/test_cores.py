@@ -41,7 +41,9 @@ def opening_example(tmp_path_factory):
 @needs_shared
 def test_the_opening_example_runs_every_real_trace(opening_example):
     results = [gfsim.run(opening_example, trace) for trace in TRACES]
-    assert all(len(result.timestamps) == result.summary["record_count"] and retires_in_order(result) for result in results)
+    assert all(
+        len(result.timestamps) == result.summary["record_count"] and retires_in_order(result) for result in results
+    )
     assert sum(map(completes_out_of_order, results)) > len(results) / 2
 
 

@@ -49,7 +49,7 @@ def test_occupancy_and_outputs_are_columns():
 
 
 def test_a_program_takes_its_launch():
-    one, two = (gfsim.run(trace=SOURCE / "@PROGRAM", blocks=blocks) for blocks in (1, 2))
+    one, two = (gfsim.run(trace="layernorm.pto", blocks=blocks, arg={"n": 64}) for blocks in (1, 2))
     assert (set(one.timestamps["block"]), set(two.timestamps["block"])) == ({0}, {0, 1})
 
 
@@ -59,7 +59,7 @@ def test_explain_diff_sweep_and_compare_take_a_python_model(tmp_path):
     assert explained.cycles == slow and "engine" in explained.verdict
 
     swept = gfsim.sweep(workshop, tokens=JOBS, vary={"lanes": [1, 4]})
-    assert swept.rows["lanes"].tolist() == [1, 4] and swept.to_pandas()["cycles"].tolist() == [slow, fast]
+    assert swept.rows["lanes"].tolist() == [1, 4] and swept.to_pandas()["simulated_cycles"].tolist() == [slow, fast]
 
     changed = gfsim.diff((ac.jit(workshop, lanes=4), workshop), tokens=JOBS, max_regression="2%")
     assert (changed.change, changed.passed) == (slow - fast, False)

@@ -60,13 +60,17 @@ def test_a_system_with_no_default_takes_its_value_from_set():
 
 
 def test_run_time_and_queue_parameters_are_refused():
-    def plain(width: int) -> None: ...
+    def plain(width: int) -> None:
+        ...
 
-    def queued(inputs: ac.Queue) -> None: ...
+    def queued(inputs: ac.Queue) -> None:
+        ...
 
-    def bare(width) -> None: ...
+    def bare(width) -> None:
+        ...
 
-    def variadic(*widths: ac.const[int]) -> None: ...
+    def variadic(*widths: ac.const[int]) -> None:
+        ...
 
     for function in (plain, queued, bare, variadic):
         with pytest.raises(TypeError, match=r"test_systems.py:\d+: parameter .* is not ac.const"):
@@ -78,12 +82,16 @@ def constant(value: ac.const[object]) -> None:
     ac.sink(ac.source(int))
 
 
-@pytest.mark.parametrize("value", [None, True, -3, "a", Order.fair, Item, Item.key, ac.u8, Delay(), (1, (2,)), ac.frozen_map(a=1)])
+@pytest.mark.parametrize(
+    "value", [None, True, -3, "a", Order.fair, Item, Item.key, ac.u8, Delay(), (1, (2,)), ac.frozen_map(a=1)]
+)
 def test_closed_constants_are_taken(value):
     assert ac.jit(constant, value=value).constants == {"value": value}
 
 
-@pytest.mark.parametrize("value", [[1], {"a": 1}, {1}, 1.5, 2**64, object(), len, lambda: 1, (1, [2]), ac.frozen_map(a=[])])
+@pytest.mark.parametrize(
+    "value", [[1], {"a": 1}, {1}, 1.5, 2**64, object(), len, lambda: 1, (1, [2]), ac.frozen_map(a=[])]
+)
 def test_mutable_and_open_constants_are_refused(value):
     with pytest.raises(TypeError, match="no constant"):
         ac.jit(constant, value=value)
@@ -92,7 +100,11 @@ def test_mutable_and_open_constants_are_refused(value):
 
 
 def test_constants_are_checked_against_their_declarations():
-    for constants, message in [({}, "needs a value for cfg"), ({"cfg": 3}, "declared as Settings"), ({"cgf": 1}, "no parameter")]:
+    for constants, message in [
+        ({}, "needs a value for cfg"),
+        ({"cfg": 3}, "declared as Settings"),
+        ({"cgf": 1}, "no parameter"),
+    ]:
         with pytest.raises(TypeError, match=message):
             ac.jit(adder, **constants)
     with pytest.raises(dataclasses.FrozenInstanceError):
@@ -114,7 +126,11 @@ def test_queues_are_named_after_variables_and_forked_when_used_twice():
     names = {queue["name"] for queue in json.loads(model.to_json())["queues"]}
     assert names == {"items", "stage.items", "stage.items_2", "lanes0", "lanes1", "stage.fork.out0", "stage.fork.out1"}
     outputs = gfsim.run(model, tokens=[Item(key=1), Item(key=2, kind=1)]).outputs
-    assert {sink: table["key"].tolist() for sink, table in outputs.items()} == {"all": [1, 2], "sink": [1], "sink_2": [2]}
+    assert {sink: table["key"].tolist() for sink, table in outputs.items()} == {
+        "all": [1, 2],
+        "sink": [1],
+        "sink_2": [2],
+    }
 
 
 def test_faults_that_freezing_finds_point_at_their_line():
