@@ -12,6 +12,11 @@
 namespace gfsim::cli {
 namespace {
 
+// With -P, a gfsim.py or a random.py in the current folder does not take the place of the real module.
+std::vector<std::string> gfsim_module_in(const std::string& interpreter) {
+  return {interpreter, "-P", "-m", "gfsim"};
+}
+
 // Lets Python find the packages that were built or installed with this program.
 void add_own_packages() {
   std::error_code ignored;
@@ -45,12 +50,21 @@ ModelLoader& python_loader() {
   return loader;
 }
 
+std::string& python_interpreter() {
+  static std::string path;
+  return path;
+}
+
+std::vector<std::string> own_command() {
+  if (!python_interpreter().empty()) return gfsim_module_in(python_interpreter());
+  return {std::filesystem::read_symlink("/proc/self/exe")};
+}
+
 void pass_on_to_python(const std::vector<std::string>& arguments) {
   const char* chosen = std::getenv("GFSIM_PYTHON");
   const bool is_chosen = chosen != nullptr && *chosen != '\0';
   if (!is_chosen) add_own_packages();
-  // With -P, a gfsim.py or a random.py in the current folder does not take the place of the real module.
-  std::vector<std::string> words{is_chosen ? chosen : GFSIM_PYTHON_PROGRAM, "-P", "-m", "gfsim"};
+  std::vector<std::string> words = gfsim_module_in(is_chosen ? chosen : GFSIM_PYTHON_PROGRAM);
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> pointers;
   pointers.reserve(words.size() + 1);

@@ -17,6 +17,11 @@ std::string python_model_path(const std::string& name);
 // The loader of the command that is running.
 ModelLoader& python_loader();
 
+// The Python that hosts the commands; empty if none does.
+std::string& python_interpreter();
+// The words that start this program again.
+std::vector<std::string> own_command();
+
 // Replaces this process by `python -m gfsim` with the same arguments.
 [[noreturn]] void pass_on_to_python(const std::vector<std::string>& arguments);
 

@@ -1,6 +1,7 @@
 #include <filesystem>
 
 #include "backends/choice.h"
+#include "cli/python_models.h"
 #include "cli/sweep_inputs.h"
 #include "cli/sweep_results.h"
 #include "support/error.h"
@@ -10,13 +11,6 @@
 
 namespace gfsim::cli {
 namespace {
-
-// The words that start this command line again. Python hosts it for models that are written in Python.
-std::vector<std::string> own_command() {
-  const std::filesystem::path program = std::filesystem::read_symlink("/proc/self/exe");
-  if (program.filename().string().starts_with("python")) return {program, "-P", "-m", "gfsim"};
-  return {program};
-}
 
 class SweepCommand final : public Command {
  public:
