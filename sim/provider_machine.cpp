@@ -54,7 +54,7 @@ class ProviderMachine final : public Machine {
   std::size_t tokens_in(std::size_t queue) const override { return queues_[queue].size(); }
   std::vector<Word> contents(std::size_t block) const override { return circuit_->block(block).contents(); }
   void tap(std::size_t queue, Transfer transfer, Tap& tap) override { queues_[queue].tap(transfer, tap); }
-  void restart_clock() override { kernel_ = {}; }
+  void restart_clock() override { kernel_ = Kernel(graph_->blocks.size()); }
   void reopen(std::size_t source) override {
     Machine::reopen(source);
     kernel_.interrupt();
