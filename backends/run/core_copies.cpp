@@ -31,6 +31,7 @@ class CoreCopies::Copy {
     if (!result_.deadlock) advance();
     result_.cycles = result_.deadlock ? result_.deadlock->time : tracker_->cycles();
     feed_->conclude(result_, 0);
+    const std::lock_guard lock(run_.result_mutex_);
     result_.occupancy = tracker_->finish(result_.cycles, run_.result_.totals);
     run_.result_.cores.push_back(std::move(result_));
   }
@@ -85,14 +86,22 @@ void CoreCopies::feed(std::span<const pto::CoreProgram> parts) {
       copy = std::make_unique<Copy>(*this, code.block);
   }
   const auto feed_part = [&](std::size_t i) { copies_.at(parts[i].block)->feed(parts[i]); };
-  const bool is_observed = !options_.listeners.empty() || options_.on_machine || options_.recorder != nullptr;
+
   if (parts.size() == 1) return feed_part(0);
-  parallel_for(parts.size(), feed_part, is_observed ? 1 : usable_processors());
+  parallel_for(parts.size(), feed_part, is_observed(options_) ? 1 : usable_processors());
 }
 
 void CoreCopies::run_whole(const pto::CoreProgram& code) {
   Copy copy(*this, code.block);
   copy.feed(code);
+  copy.finish();
+}
+
+void CoreCopies::run_in_parts(const std::function<const pto::CoreProgram*()>& next) {
+  const pto::CoreProgram* code = next();
+  if (code == nullptr) return;
+  Copy copy(*this, code->block);
+  for (; code != nullptr; code = next()) copy.feed(*code);
   copy.finish();
 }
 

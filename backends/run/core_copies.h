@@ -1,9 +1,15 @@
 // Runs a trace on a graph that is one core, with a copy of it for each block.
 #pragma once
 
+#include <mutex>
+
 #include "backends/run/core_feed.h"
 
 namespace gfsim {
+
+inline bool is_observed(const RunOptions& options) {
+  return !options.listeners.empty() || options.on_machine || options.recorder != nullptr;
+}
 
 class CoreCopies {
  public:
@@ -15,6 +21,9 @@ class CoreCopies {
   void feed(std::span<const pto::CoreProgram> parts);
   // A whole block, whose machine is then freed.
   void run_whole(const pto::CoreProgram& code);
+  // The same for one that comes in parts, until `next` gives null. Unless something observes them, several
+  // threads may each run a block.
+  void run_in_parts(const std::function<const pto::CoreProgram*()>& next);
   RunResult finish(const pto::TraceOverview& trace);
 
  private:
@@ -23,6 +32,7 @@ class CoreCopies {
   Backend backend_;
   const RunOptions& options_;
   RunResult result_;
+  std::mutex result_mutex_;
   pto::Packer packer_;
   std::map<std::uint32_t, std::unique_ptr<Copy>> copies_;
 };

@@ -6,6 +6,7 @@
 #include "backends/run/chip.h"
 #include "backends/run/core_copies.h"
 #include "backends/run/shared_cores.h"
+#include "support/parallel.h"
 #include "support/pipeline.h"
 #include "traces/feed/chip/vocabulary.h"
 
@@ -96,6 +97,39 @@ RunResult stream_on_copies(const FrozenGraph& graph, pto::Reader& reader, const 
   return result;
 }
 
+// A program can make any block's records on any thread, so each thread takes whole blocks from start to end.
+RunResult run_blocks_apart(const FrozenGraph& graph, const pto::Reader& program, const RunOptions& options) {
+  CoreCopies copies(options.backend(graph), program.name(), options);
+  const pto::FlowRequest request(*graph);
+  std::deque<pto::Decoder> decoders;
+  for (std::uint32_t block = 0; block < program.blocks(); ++block)
+    decoders.emplace_back(program.name(), request.semantics, request.horizon);
+  std::mutex progress_mutex;
+  std::uint64_t records = 0;
+  double blocks_read = 0;
+  parallel_for(decoders.size(), [&](std::size_t block) {
+    const auto reader = program.open_block(static_cast<std::uint32_t>(block));
+    pto::Batch batch;
+    pto::Program part;
+    double fraction = 0;
+    copies.run_in_parts([&]() -> const pto::CoreProgram* {
+      throw_if_cancelled();
+      if (!reader->next(batch)) return nullptr;
+      decoders[block].start_over(part);
+      decoders[block].decode(batch.records, part);
+      const std::lock_guard lock(progress_mutex);
+      records += batch.records.size();
+      blocks_read += reader->fraction_read() - fraction;
+      fraction = reader->fraction_read();
+      if (options.on_progress) options.on_progress(records, std::min(1.0, blocks_read / program.blocks()));
+      return part.cores.data();
+    });
+    decoders[block].close_cores();
+  });
+  for (std::size_t block = 1; block < decoders.size(); ++block) decoders[0].add_overview_of(decoders[block]);
+  return copies.finish(decoders[0].overview(program.notes()));
+}
+
 RunResult run_again(const FrozenGraph& graph, const Workload& workload, const RunOptions& options) {
   if (!workload.is_trace()) {
     // Bad tokens are refused before the wait for a build.
@@ -113,7 +147,12 @@ RunResult run_again(const FrozenGraph& graph, const Workload& workload, const Ru
 }
 
 RunResult run_once(const FrozenGraph& graph, pto::Reader& reader, const RunOptions& options, Workload* kept) {
-  if (graph->description.cores.empty()) return stream_on_copies(graph, reader, options, kept);
+  if (graph->description.cores.empty()) {
+    const bool blocks_are_apart =
+        reader.blocks() > 1 && reader.fraction_read() == 0 && kept == nullptr && !is_observed(options);
+    return blocks_are_apart ? run_blocks_apart(graph, reader, options)
+                            : stream_on_copies(graph, reader, options, kept);
+  }
   if (kept == nullptr) return run_again(graph, Workload::of_trace(reader, {&graph, 1}), options);
   *kept = Workload::of_trace(std::make_shared<const pto::Trace>(pto::load_trace(reader)));
   kept->prepare_for(*graph);

@@ -144,8 +144,29 @@ void Decoder::finish(Program& program, std::vector<std::string> reader_notes) co
   program.trace = overview(std::move(reader_notes));
 }
 
+void Decoder::close_cores() {
+  for (const auto& [block, core] : cores_) of_closed_cores_ += core.flow.findings();
+  cores_.clear();
+  spare_.clear();
+}
+
+void Decoder::add_overview_of(const Decoder& other) {
+  of_closed_cores_ += other.of_closed_cores_;
+  for (std::size_t i = 0; i < opcodes_.size(); ++i) {
+    OpcodeUse& use = opcodes_[i];
+    const OpcodeUse& more = other.opcodes_[i];
+    if (more.count > 0 && (use.count == 0 || more.first_line < use.first_line))
+      use.first_line = more.first_line;
+    use.count += more.count;
+    use.work += more.work;
+  }
+}
+
 TraceOverview Decoder::overview(std::vector<std::string> reader_notes) const {
-  TraceOverview overview{.name = trace_name_, .opcodes = opcodes_, .notes = std::move(reader_notes)};
+  TraceOverview overview{.name = trace_name_,
+                         .opcodes = opcodes_,
+                         .findings = of_closed_cores_,
+                         .notes = std::move(reader_notes)};
   for (const auto& [block, core] : cores_) overview.findings += core.flow.findings();
   for (std::string& note : overview.findings.notes(trace_name_)) overview.notes.push_back(std::move(note));
   return overview;

@@ -77,6 +77,10 @@ class Decoder {
   // For the program of a whole trace: puts its cores in the order of their blocks, and gives it the overview.
   void finish(Program& program, std::vector<std::string> reader_notes) const;
   TraceOverview overview(std::vector<std::string> reader_notes) const;
+  // Frees what following the cores takes. No more of their records may come.
+  void close_cores();
+  // Counts in the overview what a decoder of other blocks has seen, before it closed its cores.
+  void add_overview_of(const Decoder& other);
 
  private:
   struct Core {
@@ -93,6 +97,7 @@ class Decoder {
   std::vector<CoreProgram> spare_;
   std::uint64_t round_ = 1;
   OpcodeUses opcodes_{};
+  Findings of_closed_cores_;
 };
 
 // Cores are in the order of their blocks, and instructions in that of the trace's records.

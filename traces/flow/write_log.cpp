@@ -1,27 +1,51 @@
 #include "traces/flow/write_log.h"
 
+#include <bit>
+
+#include "support/mix.h"
+
 namespace gfsim::pto {
 namespace {
 
-constexpr std::ptrdiff_t longest_scan = 64;
+constexpr std::ptrdiff_t longest_scan = 64, first_group = 8, later_group = 32;
 
+// `writes` are youngest first. Mostly they are few and all unlike, which one word of hashes can tell.
 [[gnu::noinline]] void drop_replaced(std::vector<Write>& writes) {
-  std::ranges::sort(writes, [](const Write& a, const Write& b) {
-    return a.region != b.region ? a.region < b.region : a.stamp > b.stamp;
-  });
-  writes.erase(std::ranges::unique(writes, {}, &Write::region).begin(), writes.end());
+  if (std::ssize(writes) > longest_scan) {
+    std::ranges::stable_sort(writes, {}, &Write::region);
+    writes.erase(std::ranges::unique(writes, {}, &Write::region).begin(), writes.end());
+    return;
+  }
+  std::uint64_t hashes = 0;
+  auto kept = writes.begin();
+  for (const Write& write : writes) {
+    const std::uint64_t hash = std::uint64_t{1}
+                               << ((write.region.range.first * 3 + write.region.range.last) * mix_step >> 58);
+    if ((hashes & hash) == 0 || std::ranges::find(writes.begin(), kept, write.region, &Write::region) == kept)
+      *kept++ = write;
+    hashes |= hash;
+  }
+  writes.erase(kept, writes.end());
 }
 
 }  // namespace
 
-// Visits the newest writes, youngest first, until `visit` returns true. Returns whether the search is
-// over; if not, every write that it did not see is in the tree.
-template <class Visit>
-bool WriteLog::scan(WriteStamp expired, Visit visit) {
+// Visits the newest writes that `matches`, youngest first, until `visit` returns true. Returns whether the
+// search is over; if not, every write that it did not see is in the tree.
+template <class Matches, class Visit>
+bool WriteLog::scan(WriteStamp expired, Matches matches, Visit visit) {
   const auto unindexed = writes_.begin() + static_cast<std::ptrdiff_t>(indexed_);
   const auto end = writes_.end() - std::min(writes_.end() - unindexed, longest_scan);
-  for (auto write = writes_.rbegin(); write.base() != end; ++write)
-    if (write->stamp <= expired || visit(*write)) return true;
+  // Several writes are tested at a time, with no branch on each for the processor to guess.
+  for (auto next = writes_.end(); next != end && next[-1].stamp > expired;) {
+    const std::ptrdiff_t count = std::min(next - end, next == writes_.end() ? first_group : later_group);
+    unsigned matching = 0;
+    for (auto write = next - count; write != next; ++write)
+      matching = 2 * matching + (unsigned{write->stamp > expired} & matches(write->region));
+    for (; matching != 0; matching &= matching - 1)
+      if (visit(next[-1 - std::countr_zero(matching)])) return true;
+    next -= count;
+  }
   if (end == writes_.begin() || end[-1].stamp <= expired) return true;
   if (end != unindexed) index_all(expired);
   return false;
@@ -31,13 +55,15 @@ void WriteLog::find_producers(const Region& read, const Footprints& footprints, 
                               std::vector<Write>& found) {
   found.clear();
   const auto is_last_producer = [&](const Write& write) {
-    if (!write.region.range.overlaps(read.range)) return false;
     const bool covers = write.region.plainly_covers(read);
     if (!covers && !footprints.meet(write.region, read)) return false;
     found.push_back(write);
     return covers || (write.region.has_gaps() && footprints.covers(write.region, read));
   };
-  if (!scan(expired, is_last_producer)) {
+  const auto overlaps = [range = read.range](const Region& region) {
+    return unsigned{region.range.first <= range.last} & unsigned{range.first <= region.range.last};
+  };
+  if (!scan(expired, overlaps, is_last_producer)) {
     const WriteStamp container = tree_.youngest_containing(read.range, expired);
     older_.clear();
     tree_.find_overlapping(read.range, container == expired ? expired : container - 1, older_);
@@ -50,9 +76,10 @@ void WriteLog::find_producers(const Region& read, const Footprints& footprints, 
 
 WriteStamp WriteLog::youngest_at(std::uint64_t address, WriteStamp expired) {
   WriteStamp youngest = expired;
-  const bool over = scan(expired, [&](const Write& write) {
-    if (write.region.range.first == address) youngest = write.stamp;
-    return youngest != expired;
+  const auto begins_there = [&](const Region& region) { return unsigned{region.range.first == address}; };
+  const bool over = scan(expired, begins_there, [&](const Write& write) {
+    youngest = write.stamp;
+    return true;
   });
   return over ? youngest : tree_.youngest_at(address, expired);
 }

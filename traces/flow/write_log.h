@@ -40,8 +40,8 @@ class WriteLog {
   WriteStamp youngest_at(std::uint64_t address, WriteStamp expired);
 
  private:
-  template <class Visit>
-  bool scan(WriteStamp expired, Visit visit);
+  template <class Matches, class Visit>
+  bool scan(WriteStamp expired, Matches matches, Visit visit);
   void index_all(WriteStamp expired);
   void make_room(WriteStamp expired);
 
