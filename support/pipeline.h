@@ -55,12 +55,9 @@ struct Pipeline {
   std::size_t slots;
   std::function<bool(std::size_t slot)> produce;
   std::vector<PipelineStage> stages;
-  std::function<void()> prepare = [] {};
-  bool looks_short = true;
 };
 
 inline void run_pipeline(const Pipeline& pipeline, unsigned threads = usable_processors()) {
-  pipeline.prepare();
   PipelineRun(pipeline.slots, pipeline.stages, threads).run(pipeline.produce);
 }
 

@@ -14,5 +14,5 @@ section_compile() {
   row "The first RTL build of davinci4, s" "<= 180" "$(once "$rtl")"
   row "The softmax on cached RTL, s" "<= 0.2" "$(seconds "$rtl")"
   row "The same after a price changes, s" "<= 0.2" "$(once "$rtl --set tma_cost.bandwidth_bytes_per_cycle=256")"
-  row "Lockstep on one GEMM (2.8 million cycles), s" "<= 60" "$(once "gfsim compare --rtl $on4 one-gemm")"
+  row "One pass of lockstep on a GEMM of 2.8 million cycles, s" "<= 4.7" "$(once "gfsim compare --rtl --rtl-passes 1 $on4 one-gemm")"
 }

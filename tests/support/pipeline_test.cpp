@@ -15,13 +15,11 @@ TEST_CASE("a pipeline takes every item through every stage once, in order") {
   const std::size_t slots = GENERATE(1, 4);
   std::vector<int> items(slots), received, expected(static_cast<std::size_t>(count));
   int produced = 0;
-  int increment = 0;
+
   run_pipeline({.slots = slots,
                 .produce = [&](std::size_t slot) { return (items[slot] = produced++) < count; },
-                .stages = {[&](std::size_t slot) { items[slot] += increment; },
-                           [&](std::size_t slot) { received.push_back(items[slot]); }},
-                .prepare = [&] { increment = 7; },
-                .looks_short = GENERATE(false, true)},
+                .stages = {[&](std::size_t slot) { items[slot] += 7; },
+                           [&](std::size_t slot) { received.push_back(items[slot]); }}},
                threads);
   std::iota(expected.begin(), expected.end(), 7);
   CHECK(received == expected);
