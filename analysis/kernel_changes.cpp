@@ -2,6 +2,7 @@
 
 #include "analysis/groups.h"
 #include "traces/feed/chip/program.h"
+#include "traces/feed/transfers.h"
 
 namespace gfsim::analysis {
 namespace {
@@ -48,20 +49,22 @@ void add_chip_changes(const RecordedRun& run, const HeavyGroup& group, GroupKey 
     add(" always hits L2", [](pto::chip::Form& load) { load.always_hits = true; });
 }
 
-// The instructions keep their place in the data flow, and become the cheapest that there is.
-Workload with_free_instructions(const RecordedRun& run, GroupKey key_of, Word key) {
+// The same for a machine of plain cores. The instructions keep their place in the data flow.
+Workload with_changed_instructions(const RecordedRun& run, GroupKey key_of, Word key,
+                                   void (*change)(pto::Instruction&)) {
   const auto program = std::make_shared<pto::Program>(*run.workload.program_for(*run.result.graph));
   for (pto::CoreProgram& code : program->cores) {
     const std::vector<pto::Record>& records = run.workload.trace->blocks.at(code.block);
-    for (std::size_t i = 0; i < records.size(); ++i) {
-      if (key_of(records[i]) != key) continue;
-      pto::Instruction& instruction = code.instructions[i];
-      instruction.opcode = pto::Opcode::TASSIGN;
-      instruction.price_class = pto::PriceClass::none;
-      instruction.first_bytes = instruction.second_bytes = instruction.work = 0;
-    }
+    for (std::size_t i = 0; i < records.size(); ++i)
+      if (key_of(records[i]) == key) change(code.instructions[i]);
   }
-  return {run.workload.name, nullptr, {program}};
+  return {run.workload.name, run.workload.trace, {program}};
+}
+
+void make_cheapest(pto::Instruction& instruction) {
+  instruction.opcode = pto::Opcode::TASSIGN;
+  instruction.price_class = pto::PriceClass::none;
+  instruction.first_bytes = instruction.second_bytes = instruction.work = 0;
 }
 
 }  // namespace
@@ -78,8 +81,16 @@ std::vector<KernelChange> propose_kernel_changes(const RecordedRun& run, const E
       add_chip_changes(run, group, key_of, key, changes);
       continue;
     }
-    changes.push_back(
-        {group.name + " is free", [&run, key_of, key] { return with_free_instructions(run, key_of, key); }});
+    const auto add = [&](const char* what, void (*change)(pto::Instruction&)) {
+      changes.push_back({group.name + what, [&run, key_of, key, change] {
+                           return with_changed_instructions(run, key_of, key, change);
+                         }});
+    };
+    add(" is free", make_cheapest);
+    const pto::Opcode opcode =
+        run.cores[group.heaviest.core].records[group.heaviest.position].operation->opcode;
+    if (opcode == pto::Opcode::TLOAD && pto::asks_for_transfers(*run.result.graph))
+      add(" always hits L2", [](pto::Instruction& load) { load.always_hits = true; });
   }
   return changes;
 }

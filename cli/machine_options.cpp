@@ -7,12 +7,13 @@
 #include "support/output.h"
 #include "support/resources.h"
 #include "topologies/ascend/model.h"
+#include "topologies/davinci/chip.h"
 #include "topologies/davinci/model.h"
 
 namespace gfsim::cli {
 
 std::vector<ModelPtr>& models() {
-  static std::vector<ModelPtr> all{davinci::model(), ascend::model()};
+  static std::vector<ModelPtr> all{davinci::model(), ascend::model(), davinci::chip_model()};
   return all;
 }
 

@@ -5,6 +5,7 @@
 
 #include "backends/run/tracker.h"
 #include "traces/feed/packer.h"
+#include "traces/feed/transfers.h"
 
 namespace gfsim {
 
@@ -26,6 +27,14 @@ class CoreFeed {
     operands_ = code.operands.data();
   }
 
+  // The same for a whole block, whose tokens are also to say what they transfer.
+  void queue(const pto::CoreProgram& code, std::span<const pto::Record> records,
+             const pto::TransferPacker& transfers) {
+    queue(code);
+    records_ = records;
+    transfers_ = &transfers;
+  }
+
   // Appends some of them. Returns whether the backlog is now full.
   [[gnu::flatten]] bool top_up() {
     const std::size_t count = std::min(rest_.size(), batch_ - feed_.backlog.size());
@@ -36,6 +45,7 @@ class CoreFeed {
       const Word id = tracker_.admit(source_, token, block_,
                                      {instruction.sequence, static_cast<std::uint32_t>(position),
                                       instruction.opcode, instruction.fault});
+      if (transfers_ != nullptr) transfers_->pack(instruction, *records_[position].operation, token);
       operands = packer_.pack(instruction, operands, block_, position++, id, token);
     }
     operands_ = operands;
@@ -64,6 +74,8 @@ class CoreFeed {
   std::size_t source_, batch_;
   std::span<const pto::Instruction> rest_;
   const std::uint32_t* operands_ = nullptr;
+  std::span<const pto::Record> records_;
+  const pto::TransferPacker* transfers_ = nullptr;
   std::uint64_t position_ = 0;
   std::uint32_t block_ = 0;
 };

@@ -140,7 +140,7 @@ RunResult run_again(const FrozenGraph& graph, const Workload& workload, const Ru
     return run_on_chip(options.backend(graph), *workload.chip_program(), options);
   const std::shared_ptr<const pto::Program> program = workload.program_for(*graph);
   if (!graph->description.cores.empty())
-    return run_on_shared_cores(options.backend(graph), *program, options);
+    return run_on_shared_cores(options.backend(graph), *program, workload.trace.get(), options);
   CoreCopies copies(options.backend(graph), workload.name, options);
   for (const pto::CoreProgram& code : program->cores) copies.run_whole(code);
   return copies.finish(program->trace);

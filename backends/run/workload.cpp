@@ -4,6 +4,7 @@
 
 #include "traces/feed/chip/vocabulary.h"
 #include "traces/feed/packer.h"
+#include "traces/feed/transfers.h"
 
 namespace gfsim {
 
@@ -20,6 +21,12 @@ Workload Workload::of_trace(pto::Reader& reader, std::span<const FrozenGraph> gr
     const pto::FlowRequest request(*graph);
     if (std::ranges::count(semantics, request.semantics) == 0) semantics.push_back(request.semantics);
     horizon = std::max(horizon, request.horizon);
+  }
+  if (std::ranges::any_of(graphs, [](const FrozenGraph& graph) { return pto::asks_for_transfers(*graph); })) {
+    Workload kept = of_trace(std::make_shared<const pto::Trace>(pto::load_trace(reader)));
+    for (const pto::Semantics each : semantics)
+      kept.programs.push_back(std::make_shared<const pto::Program>(pto::decode(*kept.trace, each, horizon)));
+    return kept;
   }
   Workload workload{reader.name()};
   for (auto& [each, program] : pto::decode_under(semantics, reader, horizon))

@@ -41,6 +41,7 @@ class CoreDescription {
     cause("frontend.source:not_before", "issue_time in the trace");
     for (const char* block : {"retire.reorder", "execute.rename", "execute.route"})
       cause(block, "front-end width");
+    cause("execute.engine:latency", "latency of a pipelined instruction: {kind}");
     cause("execute.issue", "window full: {kind}");
     for (const char* block : {"execute.engine", "execute.fork"}) cause(block, "completion bus");
     std::size_t number = 0;

@@ -43,18 +43,24 @@ OutOfOrderOptions<PtoInst> back_end(const gfsim::Config& config) {
 }
 
 // The engines share a FIFO of completed instructions, with a slot for each.
-Stream<PtoInst> execute(const System& system, const gfsim::Config& config, const Streams<PtoInst>& issued) {
+Stream<PtoInst> execute(const System& system, const gfsim::Config& config, const Streams<PtoInst>& issued,
+                        const Detour& detour) {
   const std::optional<Var> further = latency(config);
   const std::uint64_t in_flight = further ? config["rob.entries"] : default_in_flight;
-  return engine(system, issued, {.price = price(config), .latency = further, .in_flight = in_flight})
-      .via({.depth = issued.size(), .rate = issued.size(), .refill = true})
-      .named("completed");
+  Stream<PtoInst> executed =
+      engine(system, issued, {.price = price(config), .latency = further, .in_flight = in_flight});
+  if (detour) executed = detour(system, executed.via(same_cycle(issued.size())).named("executed"));
+  return executed.via({.depth = issued.size(), .rate = issued.size(), .refill = true}).named("completed");
 }
 
 }  // namespace
 
 void build_core(const System& system, const gfsim::Config& config) {
-  const PtoInst instruction(config);
+  build_core_with(system, config, PtoInst(config), {});
+}
+
+void build_core_with(const System& system, const gfsim::Config& config, const PtoInst& instruction,
+                     const Detour& detour) {
   const System frontend = system.scope("frontend"), retire = system.scope("retire"),
                back = system.scope("execute");
   const auto hold = feedback<Hold>(retire);
@@ -77,8 +83,9 @@ void build_core(const System& system, const gfsim::Config& config) {
   const auto allocated =
       rob.allocated.via(same_cycle(config["frontend_width.rob_issue_width"])).named("allocated");
   const auto released = rob.released->via(same_cycle(1)).named("released");
-  done.connect(schedule(back, allocated, released, back_end(config),
-                        [&](const Streams<PtoInst>& issued) { return execute(back, config, issued); }));
+  done.connect(schedule(back, allocated, released, back_end(config), [&](const Streams<PtoInst>& issued) {
+    return execute(back, config, issued, detour);
+  }));
   describe_core(system, config);
 }
 

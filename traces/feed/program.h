@@ -26,6 +26,7 @@ struct Instruction {
   DType a_type{};
   PriceClass price_class{};  // the opcode's, but never `either`
   bool fault = false;
+  bool always_hits = false;  // in a what-if: whatever a cache holds
 };
 
 // How often a trace has each opcode, and where it first does.

@@ -10,7 +10,7 @@
 namespace gfsim::davinci {
 
 std::vector<std::string> make_like_reference(gfsim::Config& config) {
-  if (config.find("model.semantics") == nullptr)
+  if (config.find("model.semantics") == nullptr || config.find("chip.groups") != nullptr)
     throw Error(
         "the reference simulator is a DavinciOO core, and this machine is not; compare it with --expected");
   config.set("model.semantics=frozen");
