@@ -137,4 +137,19 @@ TEST_CASE("the reference's configs load, and a second reading of one is named") 
             "--config all.toml --set model.semantics=frozen --trace softmax.pto")["simulated_cycles"] == 453);
 }
 
+TEST_CASE("explain tries each policy and limit that could help") {
+  const Scratch scratch;
+  const Outcome outcome = scratch.shell(
+      "gfsim trace gen gemm -o gemm.jsonl; gfsim explain --trace gemm.jsonl --set vec.count=2 "
+      "--set issue_queue.policy=in_order --set rob.retire_width=1 --set rename.tile_bytes=2000000 "
+      "--set engine.load.count=1 --set opcode.TLOAD.engine=load --set opcode.TLOAD.cycles=40 "
+      "--set opcode.TLOAD.bytes_per_cycle=64 --set opcode.TLOAD.latency=300");
+  for (const char* change :
+       {"dispatch.policy=least_loaded", "issue_queue.policy=out_of_order", "completion.buses=2",
+        "rob.retire_width=2", "rename.tile_bytes=4000000", "engine.load.count=2", "opcode.TLOAD.cycles=20",
+        "opcode.TLOAD.bytes_per_cycle=128", "opcode.TLOAD.latency=150", "cube_cost.overlap_mode=true"})
+    CHECK_THAT(outcome.out, has(std::string("--set ") + change));
+  CHECK_THAT(outcome.out, has("latency of a pipelined instruction"));
+}
+
 }  // namespace gfsim::test

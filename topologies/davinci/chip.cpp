@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::uint64_t max_cores = 48, transfers_per_cycle = 4;
 
-PtoInst instruction_on_chip(const gfsim::Config& config) {
+PtoInst instruction_on_chip(const Config& config) {
   PtoInst instruction(config);
   instruction.add("transfers", 1);
   instruction.add("home", std::bit_width(max_cores));
@@ -32,8 +32,8 @@ struct MemoryPorts {
 
 // Of what has left a core's engines, loads and stores go to the memory system, and complete when they are
 // back.
-Stream<PtoInst> wait_for_memory(const System& scope, const gfsim::Config& config,
-                                const Stream<PtoInst>& executed, MemoryPorts& ports) {
+Stream<PtoInst> wait_for_memory(const System& scope, const Config& config, const Stream<PtoInst>& executed,
+                                MemoryPorts& ports) {
   const Word core = ports.requests.size();
   // Its layout has the ROB's ticket, which the payload lacks.
   const Stream<PtoInst> answers =
@@ -58,7 +58,7 @@ Stream<PtoInst> wait_for_memory(const System& scope, const gfsim::Config& config
   return merge(scope, {arrived, on_chip}, {.name = "join", .policy = Arbitration::priority, .rate = lanes});
 }
 
-void build_chip(const System& system, const gfsim::Config& config) {
+void build_chip(const System& system, const Config& config) {
   const PtoInst instruction = instruction_on_chip(config);
   const System memory = system.scope("memory");
   const std::uint64_t cores = config["chip.groups"];
@@ -77,6 +77,7 @@ void build_chip(const System& system, const gfsim::Config& config) {
   const auto accesses =
       merge(memory, ports.requests, {.name = "from_cores", .rate = transfers_per_cycle}).via({.latency = 0});
   const auto served = accesses.like(ascend::memory_system(memory, config, accesses, warming));
+  system.description().causes[served.name()] = "way to memory";
   const Streams<PtoInst> answers =
       route(memory, served, {.name = "to_cores", .by = "home", .outputs = cores});
   for (Word core = 0; core < cores; ++core)
@@ -93,16 +94,16 @@ void build_chip(const System& system, const gfsim::Config& config) {
 Model make_chip_model() {
   Model chip = *model();
   chip.name = "davinci-chip";
-  std::erase_if(chip.keys, [](const gfsim::KeySpec& key) { return key.name == "clock.mhz"; });
-  chip.keys.push_back(gfsim::KeySpec::number("chip.groups", 24, 1, max_cores,
-                                             "Cores. A further block waits until one is free"));
-  for (gfsim::KeySpec& key : ascend::memory_keys()) chip.keys.push_back(std::move(key));
-  chip.elaborate = [](const gfsim::Config& config) {
+  std::erase_if(chip.keys, [](const KeySpec& key) { return key.name == "clock.mhz"; });
+  chip.keys.push_back(
+      KeySpec::number("chip.groups", 24, 1, max_cores, "Cores. A further block waits until one is free"));
+  for (KeySpec& key : ascend::memory_keys()) chip.keys.push_back(std::move(key));
+  chip.elaborate = [](const Config& config) {
     const System system("davinci_chip");
     build_chip(system, config);
     return system.freeze();
   };
-  chip.why_unused = [](const gfsim::Config& config, std::string_view key) {
+  chip.why_unused = [](const Config& config, std::string_view key) {
     if (key.starts_with("port.") && key != "port.narrow_row_bytes")
       return std::string("a DavinciOO core's port is its TMA, which tma_cost prices");
     return model()->why_unused(config, key);

@@ -9,7 +9,7 @@ namespace {
 
 class CoreDescription {
  public:
-  CoreDescription(const System& system, const gfsim::Config& config)
+  CoreDescription(const System& system, const Config& config)
       : system_(system), config_(config), all_(system.description()), core_(system.path("")) {
     if (!core_.empty()) core_.pop_back();
   }
@@ -115,7 +115,7 @@ class CoreDescription {
   }
 
   const System& system_;
-  const gfsim::Config& config_;
+  const Config& config_;
   Description& all_;
   const std::vector<EngineKind> kinds_ = engine_kinds(config_);
   std::string core_;  // empty if the graph is this one core
@@ -123,8 +123,6 @@ class CoreDescription {
 
 }  // namespace
 
-void describe_core(const System& system, const gfsim::Config& config) {
-  CoreDescription(system, config).describe();
-}
+void describe_core(const System& system, const Config& config) { CoreDescription(system, config).describe(); }
 
 }  // namespace gfsim::davinci

@@ -7,6 +7,6 @@
 namespace gfsim::davinci {
 
 // `system` is the scope in which the core was built. A chip describes each of its cores.
-void describe_core(const System& system, const gfsim::Config& config);
+void describe_core(const System& system, const Config& config);
 
 }  // namespace gfsim::davinci

@@ -11,7 +11,7 @@
 namespace gfsim::davinci {
 namespace {
 
-[[noreturn]] void refuse_key(const gfsim::Config& config, const std::string& key, const std::string& why) {
+[[noreturn]] void refuse_key(const Config& config, const std::string& key, const std::string& why) {
   const std::uint64_t line = config.line_of(key);
   throw Error(
       fmt::format("{}{}: {}", line == 0 ? "" : fmt::format("line {} of the config: ", line), key, why));
@@ -19,7 +19,7 @@ namespace {
 
 }  // namespace
 
-std::vector<EngineKind> engine_kinds(const gfsim::Config& config) {
+std::vector<EngineKind> engine_kinds(const Config& config) {
   std::vector<EngineKind> kinds;
   const auto add = [&](std::string_view name, const std::string& key) {
     kinds.push_back({std::string(name), key, config[key]});
@@ -36,8 +36,7 @@ std::vector<EngineKind> engine_kinds(const gfsim::Config& config) {
   return kinds;
 }
 
-std::size_t kind_that_runs(const gfsim::Config& config, std::span<const EngineKind> kinds,
-                           pto::Opcode opcode) {
+std::size_t kind_that_runs(const Config& config, std::span<const EngineKind> kinds, pto::Opcode opcode) {
   const std::string key = opcode_key(opcode, "engine");
   if (!config.given(key)) return static_cast<std::size_t>(pto::engine_of(opcode));
   const std::string name = config.text(key);
@@ -53,7 +52,7 @@ std::size_t kind_that_runs(const gfsim::Config& config, std::span<const EngineKi
                          nearest.empty() ? "" : fmt::format("did you mean '{}'? If not, ", nearest)));
 }
 
-std::vector<pto::Opcode> opcodes_with_tables(const gfsim::Config& config) {
+std::vector<pto::Opcode> opcodes_with_tables(const Config& config) {
   std::vector<pto::Opcode> found;
   for (const std::string& name : config.names_in("opcode"))
     found.push_back(static_cast<pto::Opcode>(std::ranges::find(pto::opcodes, name, &pto::OpcodeInfo::name) -

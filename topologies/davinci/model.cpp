@@ -4,15 +4,15 @@
 
 #include <algorithm>
 
-#include "topologies/davinci/core_keys.h"
 #include "topologies/davinci/engines.h"
+#include "topologies/davinci/keys.h"
 #include "topologies/davinci/topology.h"
 
 namespace gfsim::davinci {
 namespace {
 
 // The reference applies keys in the order of the file, so its `width` overrides the widths above it.
-std::vector<std::string> widths_above_width(const gfsim::Config& config) {
+std::vector<std::string> widths_above_width(const Config& config) {
   constexpr std::string_view width = "frontend_width.width";
   std::vector<std::string> notes;
   for (const std::string_view own : stage_width_keys) {
@@ -27,7 +27,7 @@ std::vector<std::string> widths_above_width(const gfsim::Config& config) {
   return notes;
 }
 
-std::vector<std::string> review(const gfsim::Config& config) {
+std::vector<std::string> review(const Config& config) {
   std::vector<std::string> notes = widths_above_width(config);
   const std::vector<EngineKind> kinds = engine_kinds(config);
   std::vector<bool> has_work(kinds.size());
@@ -41,7 +41,7 @@ std::vector<std::string> review(const gfsim::Config& config) {
   return notes;
 }
 
-std::string why_price_is_unused(const gfsim::Config& config, std::string_view key) {
+std::string why_price_is_unused(const Config& config, std::string_view key) {
   if (key == "scalar_cost.default_latency" && config["scalar_cost.unknown_latency"] != 0)
     return "it applies only if scalar_cost.unknown_latency is 0";
   if (key == "cube_cost.unknown_latency") return "every matrix instruction is priced by its size";
@@ -60,7 +60,7 @@ std::string why_price_is_unused(const gfsim::Config& config, std::string_view ke
   return "";
 }
 
-std::string why_unused(const gfsim::Config& config, std::string_view key) {
+std::string why_unused(const Config& config, std::string_view key) {
   const auto overrides_width = [&](std::string_view own) {
     return config.given(own) && config[own] != config[key];
   };
@@ -69,7 +69,7 @@ std::string why_unused(const gfsim::Config& config, std::string_view key) {
   return why_price_is_unused(config, key);
 }
 
-FrozenGraph elaborate_model(const gfsim::Config& config) {
+FrozenGraph elaborate_model(const Config& config) {
   const System system("davinci");
   build_core(system, config);
   return system.freeze();

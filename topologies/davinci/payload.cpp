@@ -13,14 +13,14 @@ unsigned full_width(std::string_view name) {
   return std::ranges::find(pto::feed_fields(), name, &pto::FeedField::name)->width;
 }
 
-unsigned engine_bits(const gfsim::Config& config) {
+unsigned engine_bits(const Config& config) {
   return static_cast<unsigned>(
       std::bit_width(pto::engine_names.size() + config.names_in("engine").size() - 1));
 }
 
 }  // namespace
 
-PtoInst::PtoInst(const gfsim::Config& config)
+PtoInst::PtoInst(const Config& config)
     : Payload("PtoInst"),
       opcode(add("opcode", full_width("opcode"))),
       engine(add("engine", engine_bits(config))),

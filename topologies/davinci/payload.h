@@ -7,7 +7,7 @@
 namespace gfsim::davinci {
 
 struct PtoInst : Payload {
-  explicit PtoInst(const gfsim::Config& config);
+  explicit PtoInst(const Config& config);
 
   NamedField opcode, engine, a_type, price_class, fault, first_bytes, second_bytes, work, issue_time;
   NamedField reads, writes;  // keys, and tags once renamed

@@ -40,9 +40,9 @@ V v1_prices_by_size(const V& opcode) {
 
 // V is Word or Var.
 template <class V>
-V value_of(const gfsim::Config& config, std::string_view key) {
+V value_of(const Config& config, std::string_view key) {
   if constexpr (std::is_same_v<V, Var>) {
-    const gfsim::KeySpec& spec = config.spec_of(key);
+    const KeySpec& spec = config.spec_of(key);
     return Var::constant(std::string(key), config[key], spec.min, spec.max);
   } else {
     return config[key];
@@ -150,13 +150,13 @@ struct Pricing {
             select(condition, yes.fixed, no.fixed)};
   }
 
-  const gfsim::Config& config;
+  const Config& config;
   V opcode, a_type, price_class, first_bytes, second_bytes, work;
 };
 
 }  // namespace
 
-Word price(const gfsim::Config& config, const pto::Instruction& instruction) {
+Word price(const Config& config, const pto::Instruction& instruction) {
   const Pricing<Word> pricing{config,
                               static_cast<Word>(instruction.opcode),
                               static_cast<Word>(instruction.a_type),
@@ -167,7 +167,7 @@ Word price(const gfsim::Config& config, const pto::Instruction& instruction) {
   return std::max<Word>(pricing.cycles(), 1);
 }
 
-Var price(const gfsim::Config& config) {
+Var price(const Config& config) {
   return Pricing<Var>{config,
                       Var::field("opcode"),
                       Var::field("a_type"),
@@ -178,7 +178,7 @@ Var price(const gfsim::Config& config) {
       .cycles();
 }
 
-std::optional<Var> latency(const gfsim::Config& config) {
+std::optional<Var> latency(const Config& config) {
   std::optional<Var> cycles;
   for (const pto::Opcode opcode : opcodes_with_tables(config)) {
     const std::string key = opcode_key(opcode, "latency");
@@ -188,7 +188,7 @@ std::optional<Var> latency(const gfsim::Config& config) {
   return cycles;
 }
 
-std::vector<pto::Opcode> flat_priced_opcodes(const gfsim::Config& config) {
+std::vector<pto::Opcode> flat_priced_opcodes(const Config& config) {
   std::vector<pto::Opcode> flat;
   if (has_sized_prices(config)) return flat;
   const bool vec_is_flat = config["vec_cost.unknown_latency"] != 0;

@@ -11,13 +11,13 @@ namespace gfsim::davinci {
 
 // The same function twice: on an instruction, and on the fields that the feed fills, with the config's
 // values as instance constants.
-Word price(const gfsim::Config& config, const pto::Instruction& instruction);
-Var price(const gfsim::Config& config);
+Word price(const Config& config, const pto::Instruction& instruction);
+Var price(const Config& config);
 
 // The further cycles until its result exists, if the config pipelines any opcode.
-std::optional<Var> latency(const gfsim::Config& config);
+std::optional<Var> latency(const Config& config);
 
 // The opcodes whose price is the same for tiles of any size, although their work is not.
-std::vector<pto::Opcode> flat_priced_opcodes(const gfsim::Config& config);
+std::vector<pto::Opcode> flat_priced_opcodes(const Config& config);
 
 }  // namespace gfsim::davinci

@@ -15,11 +15,11 @@ namespace {
 QueueShape same_cycle(std::uint64_t width) { return {.depth = width, .latency = 0, .rate = width}; }
 
 // A limit of 0 is none.
-std::optional<std::uint64_t> limit(const gfsim::Config& config, std::string_view key) {
+std::optional<std::uint64_t> limit(const Config& config, std::string_view key) {
   return config[key] == 0 ? std::nullopt : std::optional(config[key]);
 }
 
-OutOfOrderOptions<PtoInst> back_end(const gfsim::Config& config) {
+OutOfOrderOptions<PtoInst> back_end(const Config& config) {
   std::vector<LaneGroup> groups;
   for (const EngineKind& kind : engine_kinds(config)) groups.push_back({kind.name, kind.lanes});
   return {.by = &PtoInst::engine,
@@ -43,7 +43,7 @@ OutOfOrderOptions<PtoInst> back_end(const gfsim::Config& config) {
 }
 
 // The engines share a FIFO of completed instructions, with a slot for each.
-Stream<PtoInst> execute(const System& system, const gfsim::Config& config, const Streams<PtoInst>& issued,
+Stream<PtoInst> execute(const System& system, const Config& config, const Streams<PtoInst>& issued,
                         const Detour& detour) {
   const std::optional<Var> further = latency(config);
   const std::uint64_t in_flight = further ? config["rob.entries"] : default_in_flight;
@@ -55,11 +55,11 @@ Stream<PtoInst> execute(const System& system, const gfsim::Config& config, const
 
 }  // namespace
 
-void build_core(const System& system, const gfsim::Config& config) {
+void build_core(const System& system, const Config& config) {
   build_core_with(system, config, PtoInst(config), {});
 }
 
-void build_core_with(const System& system, const gfsim::Config& config, const PtoInst& instruction,
+void build_core_with(const System& system, const Config& config, const PtoInst& instruction,
                      const Detour& detour) {
   const System frontend = system.scope("frontend"), retire = system.scope("retire"),
                back = system.scope("execute");

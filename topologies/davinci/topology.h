@@ -12,12 +12,12 @@ namespace gfsim::davinci {
 inline constexpr std::uint64_t lane_fifo_entries = 8;
 
 // Adds one core, and describes it.
-void build_core(const System& system, const gfsim::Config& config);
+void build_core(const System& system, const Config& config);
 
 // The same, but instructions take a detour from their engines to the completion bus. Their payload may have
 // further fields for it.
 using Detour = std::function<Stream<PtoInst>(const System& scope, const Stream<PtoInst>& executed)>;
-void build_core_with(const System& system, const gfsim::Config& config, const PtoInst& instruction,
+void build_core_with(const System& system, const Config& config, const PtoInst& instruction,
                      const Detour& detour);
 
 }  // namespace gfsim::davinci

@@ -18,7 +18,7 @@ Change twice(std::string_view key) { return {std::string(key), 2}; }
 Change one_more(std::string_view key) { return {std::string(key), 1, 1}; }
 Change set_to(std::string_view key, Word value) { return {std::string(key), 0, value}; }
 
-void add_lane_changes(const gfsim::Config& config, WhatIfs& list) {
+void add_lane_changes(const Config& config, WhatIfs& list) {
   const std::vector<EngineKind> kinds = engine_kinds(config);
   for (const EngineKind& kind : kinds)
     list.push_back({"another " + kind.name + " engine", {one_more(kind.count_key)}, kind.name});
@@ -28,7 +28,7 @@ void add_lane_changes(const gfsim::Config& config, WhatIfs& list) {
   list.push_back({"another completion bus", {one_more("completion.buses")}});
 }
 
-void add_size_changes(const System& core, const gfsim::Config& config, WhatIfs& list) {
+void add_size_changes(const System& core, const Config& config, WhatIfs& list) {
   // `width` reaches only the widths that were not given.
   Description::WhatIf wider{"twice the front-end width"};
   for (const std::string_view width : stage_width_keys)
@@ -46,7 +46,7 @@ void add_size_changes(const System& core, const gfsim::Config& config, WhatIfs& 
                   .if_waited_on = core.path("execute.rename.tags")});
 }
 
-void add_price_changes(const gfsim::Config& config, WhatIfs& list) {
+void add_price_changes(const Config& config, WhatIfs& list) {
   const auto cheaper = [&](std::string description, Change change) {
     list.push_back(
         {.description = std::move(description), .changes = {std::move(change)}, .changes_prices = true});
@@ -71,7 +71,7 @@ void add_price_changes(const gfsim::Config& config, WhatIfs& list) {
 
 }  // namespace
 
-std::vector<Description::WhatIf> what_ifs(const System& core, const gfsim::Config& config) {
+std::vector<Description::WhatIf> what_ifs(const System& core, const Config& config) {
   WhatIfs list;
   add_lane_changes(config, list);
   add_size_changes(core, config, list);

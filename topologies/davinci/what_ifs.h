@@ -6,6 +6,6 @@
 namespace gfsim::davinci {
 
 // The changes to a core's config that `explain` simulates. `core` is the scope of one such core.
-std::vector<Description::WhatIf> what_ifs(const System& core, const gfsim::Config& config);
+std::vector<Description::WhatIf> what_ifs(const System& core, const Config& config);
 
 }  // namespace gfsim::davinci

@@ -2,6 +2,7 @@
 #include "oracle/rtl_report.h"
 #include "tests/harness/files.h"
 #include "tests/topologies/runs.h"
+#include "topologies/davinci/chip.h"
 
 namespace gfsim::test {
 namespace {
@@ -74,6 +75,12 @@ TEST_CASE("DavinciOO's RTL keeps step with every policy, table and limit at once
   const Workload bands = workload_of(pto::generate_trace({.kernel = "softmax", .rows = 256}));
   const Time unlimited = gfsim::run(config, bands).cycles;
   CHECK(require_lockstep(config.with("rename.tile_bytes=600000"), bands, false) > unlimited);
+}
+
+TEST_CASE("the RTL of DavinciOO cores on a chip keeps step", "[slow]") {
+  Config config(davinci::chip_model());
+  config.set("chip.groups=2").set("rob.entries=8").set("l2.kib=256");
+  require_lockstep(config, workload_of(pto::generate_trace({.kernel = "softmax", .blocks = 3})), false);
 }
 
 TEST_CASE("the RTL alone gives the model's timestamps and statistics", "[slow]") {

@@ -9,7 +9,7 @@
 
 namespace gfsim::davinci {
 
-std::vector<std::string> make_like_reference(gfsim::Config& config) {
+std::vector<std::string> make_like_reference(Config& config) {
   if (config.find("model.semantics") == nullptr || config.find("chip.groups") != nullptr)
     throw Error(
         "the reference simulator is a DavinciOO core, and this machine is not; compare it with --expected");

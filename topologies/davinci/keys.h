@@ -5,6 +5,6 @@
 
 namespace gfsim::davinci {
 
-std::vector<gfsim::KeySpec> core_keys();
+std::vector<KeySpec> core_keys();
 
 }  // namespace gfsim::davinci
