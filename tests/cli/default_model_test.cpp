@@ -66,13 +66,13 @@ TEST_CASE("each trace that release 0.1.0 got wrong takes its right cycles") {
 
 TEST_CASE("every command and page tells of unexplained reads") {
   const Scratch scratch;
-  scratch.shell("gfsim trace gen softmax | sed 's/TEXP/TFREE/' > kernel.pto");
-  CHECK(summary_of_run(scratch, "--trace kernel.pto")["unexplained_reads"] == 2);
-  CHECK(summary_of_run(scratch, "--trace kernel.pto --config reference.toml")["unexplained_reads"] == 2);
+  scratch.shell("gfsim trace gen softmax | sed 's/TROWMAX/TFREE/' > kernel.pto");
+  CHECK(summary_of_run(scratch, "--trace kernel.pto")["unexplained_reads"] == 1);
+  CHECK(summary_of_run(scratch, "--trace kernel.pto --config reference.toml")["unexplained_reads"] == 1);
   for (const std::string& command : result_commands) {
     CAPTURE(command);
     for (const std::string& remarks : remarks_of(scratch, command))
-      CHECK_THAT(remarks, has("2 unexplained reads") && has("line 11") && has("the writer is missing"));
+      CHECK_THAT(remarks, has("1 unexplained read") && has("line 7") && has("the writer is missing"));
   }
 }
 
