@@ -27,6 +27,14 @@ Description::Total counts_of(const Graph& graph, const std::string& request) {
   return total;
 }
 
+// Only a record puts the units of a block into program order, or follows tokens with no id on the RTL.
+bool can_stream_timestamps(const Graph& graph) {
+  const auto has_id = [](const Terminal& source) {
+    return source.layout->find("id") || source.layout->find("sequence");
+  };
+  return !graph.description.has_units() && std::ranges::all_of(terminals(graph, Role::source), has_id);
+}
+
 TokenCallback writing_to(OutputFile* file, std::string_view key) {
   if (file == nullptr) return {};
   return [file, key](const Terminal& place, Time time, const Word* token) {
@@ -84,8 +92,7 @@ void RunOutputs::open(Outputs& outputs, const Graph& graph, bool of_trace, RunOp
   run.on_token = writing_to(outputs.open(sink_tokens_path_), "@sink");
   run.on_observed = writing_to(outputs.open(observed_path_), "@observe");
   timestamps_ = outputs.open(timestamps_path_);
-  // Only a record puts the units of a block into program order.
-  if (timestamps_ != nullptr && of_trace && columns_.empty() && !graph.description.has_units())
+  if (timestamps_ != nullptr && of_trace && columns_.empty() && can_stream_timestamps(graph))
     run.listeners.push_back(&streamed_timestamps_.emplace(graph, *timestamps_));
   series_file_ = outputs.open(series_path_);
   if (series_file_ != nullptr)
