@@ -160,7 +160,7 @@ void Tracker::watch_totals() {
   }
 }
 
-void Tracker::grow(Stream& stream) const {
+[[gnu::noinline]] void Tracker::grow(Stream& stream) const {
   const std::size_t size = std::max<std::size_t>(16, 2 * stream.labels.size());
   double_ring(stream.labels, stream.reported, stream.admitted, size);
   double_ring(stream.has_left, stream.reported, stream.admitted, size);
