@@ -103,20 +103,20 @@ await pageTest("any of 24 cores opens at full height, and has its row and its qu
   assert.equal(await page.text(".queues .charts p"), ofAll);
 });
 
-const DIFF = `gfsim trace gen softmax -o a.pto; gfsim trace gen softmax --columns 128 | sed 1d > b.pto
+const DIFF = `gfsim trace gen softmax --blocks 2 -o a.pto; gfsim trace gen softmax --blocks 2 --columns 128 | sed 1d > b.pto
   gfsim diff a.pto b.pto --report-out report.html`;
 
 await pageTest("a diff has both runs on one axis, links their instructions, and walks a group", DIFF, async () => {
   assert.equal((await page.texts("canvas")).length, 1);
   await page.click("button.link", "changed TROWMAX");
   await page.text(".instruction", "float32[64x128]");
-  const [title, inSight] = [await chosen("TROWMAX"), await page.text(".found", "1 of ")];
+  await page.text(".found", "1 of 2");
+  // An instruction before it was removed, so its match has another position.
+  await page.text(".match", "before: TROWMAX, sequence 4");
   await page.keyboard.press("Enter");
-  await page.text(".found", inSight.replace("1", "2"));
-  const second = await chosen("TROWMAX");
-  assert.notEqual(second, title);
+  await page.text(".instruction > p", "after · block 1");
   const stamps = await shownStamps();
-  await page.click(".match button", `before: ${second}`);
+  await page.click(".match button", "before: TROWMAX, sequence 4");
   await page.text(".instruction", "float32[64x64]");
   assert.deepEqual(await shownStamps(), stamps);
   await page.text(".tabs [aria-pressed=true]", "before");

@@ -8,7 +8,8 @@ function parseQuery(query, labels) {
     return (token) => token.sequence === wanted;
   }
   const [, group] = query.match(/^change\s+(\d+)$/i) ?? [];
-  if (group) return (token) => token.group === group - 1;
+  // A change counts once: in the run after, unless it is not there.
+  if (group) return (token) => token.group === group - 1 && (token.run.side === "after" || data.diff.kinds[token.change - 1] === "removed");
   const [, file = "", digits] = query.match(/^(?:(?:source |program )?line\s*|(.*):)(\d+)$/i) ?? [];
   const line = Number(digits);
   // With no file, it is a line of the program, or else of its origin, or else of the trace.
