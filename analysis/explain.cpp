@@ -113,6 +113,7 @@ Explanation explain(const RecordedRun& run) {
     });
   });
   result.verdict = verdict_on(run, result.bounds);
+  result.bottleneck = bottleneck_of(run, result.bounds);
   return result;
 }
 

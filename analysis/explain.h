@@ -38,8 +38,17 @@ struct HeavyGroup {
   std::string cause = {};  // the largest among those cycles
 };
 
+// What the verdict blames, in a few words.
+struct Bottleneck {
+  std::string name;  // "the cube lanes", "ROB full"
+  Time cycles = 0;
+  bool is_bound =
+      false;  // whether those cycles are a lower bound on the run, or else lie on the critical path
+};
+
 struct Explanation {
   std::string verdict;  // one sentence
+  Bottleneck bottleneck;
   Time cycles = 0;
   // The first few of each, heaviest first. The groups are empty if the input has no such thing.
   std::vector<HeavyToken> heaviest;

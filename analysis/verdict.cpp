@@ -59,6 +59,12 @@ std::string far_from_bounds(const CauseCycles& main, const Bounds& bounds, Time 
                      cause.kind == execution ? "work in series" : cause.name, share);
 }
 
+// The data-flow bound includes issue times, which are no dependencies.
+bool is_near_bound(const CauseCycles& main, const Bounds& bounds, Time cycles) {
+  constexpr unsigned near_percent = 75;
+  return whole_percent(bounds.best(), cycles) >= near_percent && main.cause.kind != not_before;
+}
+
 }  // namespace
 
 unsigned whole_percent(Time part, Time total) {
@@ -66,15 +72,22 @@ unsigned whole_percent(Time part, Time total) {
 }
 
 std::string verdict_on(const RecordedRun& run, const Bounds& bounds) {
-  constexpr unsigned near_percent = 75;
   const Time cycles = run.result.cycles;
   if (cycles == 0) return "nothing ran";
   const CauseCycles main = main_cause(run.path, bounds, cycles);
-  // The data-flow bound includes issue times, which are no dependencies.
-  const bool near = whole_percent(bounds.best(), cycles) >= near_percent && main.cause.kind != not_before;
+  const bool near = is_near_bound(main, bounds, cycles);
   return fmt::format("{}, and no schedule beats {}",
                      near ? near_bound(bounds, cycles) : far_from_bounds(main, bounds, cycles),
                      counted(bounds.best(), "cycle"));
+}
+
+Bottleneck bottleneck_of(const RecordedRun& run, const Bounds& bounds) {
+  const CauseCycles main = main_cause(run.path, bounds, run.result.cycles);
+  if (!is_near_bound(main, bounds, run.result.cycles))
+    return {main.cause.kind == execution ? "work in series" : main.cause.name, main.cycles};
+  if (bounds.best() == bounds.engine) return {"the " + bounds.busiest_kind + " lanes", bounds.engine, true};
+  return {bounds.best() == bounds.front_end ? "the front end" : "a chain of dependencies", bounds.best(),
+          true};
 }
 
 }  // namespace gfsim::analysis

@@ -22,7 +22,6 @@ ordered_json explanation_data(const analysis::Explanation& explanation, const an
                         {"laneKind", share.cause.lane_kind},
                         {"executing", share.cause.kind == analysis::Cause::Kind::execution},
                         {"what", share.cause.what},
-                        {"key", share.cause.key},
                         {"cycles", share.cycles}};
   };
   const auto heavy = [&](const analysis::HeavyToken& one) {
@@ -39,6 +38,10 @@ ordered_json explanation_data(const analysis::Explanation& explanation, const an
   };
   const analysis::Bounds& bounds = explanation.bounds;
   return {{"verdict", explanation.verdict},
+          {"bottleneck",
+           {{"name", explanation.bottleneck.name},
+            {"cycles", explanation.bottleneck.cycles},
+            {"isBound", explanation.bottleneck.is_bound}}},
           {"block", run.cores.empty() ? 0 : run.cores[run.path.core].block},
           {"causes", list_of(run.path.causes, cause)},
           {"heaviest", list_of(explanation.heaviest, heavy)},

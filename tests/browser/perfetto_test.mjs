@@ -44,3 +44,11 @@ await test("a graph file on a trace has opcodes too, and one on tokens has their
   select = await load("gfsim graph --example task_scheduler -o g.json; gfsim run --graph g.json --random 20");
   assert.deepEqual(select("count(distinct extract_arg(arg_set_id, 'args.@token'))", "from slice"), [[20]]);
 });
+
+await test("a chip has a process for each core, and its slices are named by opcode", async () => {
+  const select = await load("gfsim explain --config ascend-910b2.toml --trace attention.pto --arg n=256 --blocks 2 --what-ifs none");
+  assert.deepEqual(select("process.name, thread.name", `${ON_TRACKS} where slice.name = 'TMATMUL' group by utid order by process.name`), [
+    ["group0", "group0_cube_M"],
+    ["group1", "group1_cube_M"],
+  ]);
+});

@@ -27,6 +27,7 @@ const GEMM = "gfsim trace gen gemm | gfsim run --config davinci4.toml --trace - 
 
 await pageTest("a share is rounded one way, the fullest queue is first, and the roofline has the run", GEMM, async () => {
   const [share] = (await page.text("h1")).match(/[\d.]+%/);
+  await page.text(".answers .card", `the cube lanes\n\n${share} of the run`);
   assert.equal((await page.text(".card", "Utilization\n")).split(share).length, 3, `${share} as busy, and as the bound`);
   await page.text(".answers code", "--set");
   await page.text(".queues h3");
@@ -136,6 +137,24 @@ await pageTest("a graph's tokens have a report too", TOKENS, async () => {
   await chosen("token 7");
   await page.text(".operands", " = ");
   await page.text(".queues h3");
+});
+
+const CHIP = `gfsim explain --config ascend-910b2.toml --set chip.groups=4 --set buffer.l1_kib=1024 --trace gemm.pto --arg n=1024 --blocks 8 --what-ifs none \\
+  --report-out report.html --summary-out s.json`;
+
+await pageTest("a chip's report has its cores' lanes, its links and its memories", CHIP, async () => {
+  const { links, cores } = JSON.parse(shell("cat s.json"));
+  for (const link of ["hbm", "l2_reads"]) await page.text(".traffic h3", `${link} ${links[link].bytes.toLocaleString("en")} bytes`);
+  assert.match(await page.text(".card", "On-chip memory"), /Mat\t\S+ KiB\t1,024 KiB/);
+  await page.text(".card tr", "group3\t2\t");
+  await find("TMATMUL");
+  await page.text(".found", "1 of");
+  await page.click("button", "Previous");
+  await page.text(".instruction > p", `block 7 · ${cores[7].core}_cube_M`);
+  await page.text(".core[aria-expanded=true]", cores[7].core);
+  await page.tab.select(".queues select", "group2");
+  await page.text(".topology", "group2, and what the cores share");
+  assert.ok((await page.texts(".queues h3")).every((name) => name.startsWith("group2")));
 });
 
 const MILLION = "gfsim trace gen gemm --records 1000000 | gfsim run --trace - --report-out report.html --timestamps-out t.csv; sed -n '1p;900000p' t.csv > one.csv";

@@ -3,7 +3,7 @@
 const threeDigits = d3.format(",.3~r");
 const changeInPercent = (before, after) => `${after < before ? "−" : after > before ? "+" : ""}${percent(before === 0 ? 0 : Math.abs(after - before) / before)}`;
 const settingsOf = ({ set }) => set.map((assignment) => `--set ${assignment}`).join(" ");
-const microseconds = ({ cycles, megahertz }) => `${d3.format(",.2f")(cycles / megahertz)} µs`;
+const microseconds = ({ cycles, megahertz }) => `${d3.format(",.3f")(cycles / megahertz)} µs`;
 
 function answer(parent, title, text, detail) {
   const section = card(parent, title);
@@ -22,19 +22,12 @@ function timeAnswer(parent, run) {
   answer(parent, "Time", time, details.filter(Boolean).join(" · "));
 }
 
-// Work on one kind of lane, and waits for it, count as one cause whatever the opcode.
 function bottleneckAnswer(parent, { cycles, explanation }) {
-  const totals = new Map();
-  for (const cause of explanation.causes) {
-    const name = cause.laneKind ? `the ${cause.laneKind} lanes` : cause.name;
-    if (!totals.has(name)) totals.set(name, { name, cycles: 0, largest: cause });
-    totals.get(name).cycles += cause.cycles;
-  }
-  const [top] = [...totals.values()].sort((a, b) => b.cycles - a.cycles);
-  if (!top) return;
-  const { laneKind, name, key } = top.largest;
-  const detail = laneKind ? `; the largest part is ${name}` : key ? `; its size is ${key}` : "";
-  answer(parent, "Bottleneck", top.name, `${percent(top.cycles / cycles)} of the critical path${detail}`);
+  const { bottleneck, causes } = explanation;
+  if (bottleneck.cycles === 0) return;
+  const share = percent(bottleneck.cycles / cycles);
+  const largest = causes[0].name === bottleneck.name ? "" : ` · largest on the path: ${causes[0].name}`;
+  answer(parent, "Bottleneck", bottleneck.name, `${share} of ${bottleneck.isBound ? "the run, whatever the schedule" : "the critical path"}${largest}`);
 }
 
 function bestChangeAnswer(parent, run) {

@@ -32,8 +32,8 @@ function heaviestCard(parent, run, timeline) {
     if (rows.length > 0) table(section.append("div").style("margin-bottom", "10px"), rows, [{ title, draw }, ...shareColumns(run)], 5);
   };
   linked(run.noun, heaviest, ({ token }) => token.label, ({ token }) => token.place);
-  linked("opcode and shapes", shapes, ({ name }) => name, ({ count }) => `× ${whole(count)}`);
-  linked("source line", lines, ({ name }) => name, ({ count }) => `× ${whole(count)}`);
+  linked("opcode and shapes", shapes, ({ name }) => name, ({ count }) => `×${whole(count)}`);
+  linked("source line", lines, ({ name }) => name, ({ count }) => `×${whole(count)}`);
 }
 
 function whatIfCard(parent, run) {
@@ -64,12 +64,13 @@ function utilizationCard(parent, run) {
     const own = lanes.filter((lane) => lane.kind === kind);
     return { kind, own, share: d3.mean(own, ({ share }) => share) };
   });
-  const spread = (own) => (own.length === 1 ? "" : `from ${percent(own.at(-1).share)} (${own.at(-1).name}) to ${percent(own[0].share)} (${own[0].name})`);
+  const busiest = { title: "the busiest", text: ({ own }) => (own.length > 1 ? `${percent(own[0].share)} ${own[0].name}` : "") };
   table(section, kinds.sort((a, b) => b.share - a.share), [
     { title: "kind", text: ({ kind }) => kind },
-    { title: "lanes", text: ({ own }) => `${whole(own.length)} ${spread(own)}` },
+    { title: "lanes", kind: "number", text: ({ own }) => whole(own.length) },
     { title: "busy", kind: "number", text: ({ share }) => percent(share) },
     { title: "", draw: (cell, { kind, share }) => bar(cell, [[share, kindHue(kind)]]) },
+    ...(lanes.length > kinds.length ? [busiest] : []),
   ]);
   if (!run.explanation) return;
   const { busiestKind, engine, dataFlow, frontEnd } = run.explanation.bounds;

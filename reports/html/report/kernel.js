@@ -42,9 +42,11 @@ function rooflineCard(parent, { kernel, cycles, shown, explanation }) {
       { title: "", draw: (cell, [, sum, peak]) => bar(cell, [[sum / cycles / peak, "var(--bad)"]]) },
     ]);
   }
-  const links = (shown?.traffic ?? []).filter(({ peak }) => peak > 0);
-  const others = peakBytes > 0 && !links.some(({ peak }) => peak === peakBytes) ? [{ name: "global memory", peak: peakBytes }] : [];
-  const roofs = [...others, ...links].map(({ name, peak }, i) => ({ name, peak, colour: KIND_HUES[(i + 2) % KIND_HUES.length] }));
+  // Links with one bandwidth share a roof.
+  const namesByPeak = new Map(peakBytes > 0 ? [[peakBytes, []]] : []);
+  for (const { name, peak } of shown?.traffic ?? []) if (peak > 0) namesByPeak.set(peak, [...(namesByPeak.get(peak) ?? []), name]);
+  const roofs = [...namesByPeak].map(([peak, names], i) => ({ name: names.join(", ") || "global memory", peak, colour: KIND_HUES[(i + 2) % KIND_HUES.length] }));
+  if (roofs.length > 1) section.select("p").text(`${description} A link's roof holds only if all of those bytes cross it.`);
   fitted(section, (box, width) => drawRoofline(box, width, { intensity: macs / bytes, rate: macs / cycles, peakMacs, roofs }, description));
   legend(section, [[`${whole(peakMacs)} a cycle`, "var(--ink)"], ...roofs.map(({ name, peak, colour }) => [`${name}: ${whole(peak)} bytes a cycle`, colour])]);
 }
@@ -69,7 +71,7 @@ function trafficCard(parent, run) {
 
 function memoryCard(parent, { kernel }) {
   if (kernel.memories.length === 0) return;
-  const section = card(parent, "On-chip memory", `Up to the end of the highest tile on any core, against the size on ${kernel.target.toUpperCase()}.`);
+  const section = card(parent, "On-chip memory", `Up to the end of the highest tile on any core, against the size on ${kernel.sizesOf}.`);
   const colour = ({ peak, size }) => (peak > size ? "var(--bad)" : "var(--accent)");
   table(section, kernel.memories, [
     { title: "memory", text: ({ name }) => name },

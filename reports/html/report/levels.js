@@ -77,7 +77,7 @@ function drawLevels(parent, run, levels) {
   drawFrom(0, CHARTS_AT_FIRST);
 }
 
-// The levels of each copy of a graph are packed apart. Those of a chip's core are known by their paths.
+// The levels of each copy of a graph are packed apart. Those of a chip's core are known by their names.
 function levelChoices(run) {
   const { all, cores } = run.shown.levels;
   const ofChip = [...new Set(run.lanes.map(({ core }) => core))].filter(Boolean);
@@ -86,24 +86,26 @@ function levelChoices(run) {
 }
 
 function levelCards(parent, run) {
-  const section = card(parent, "Queues", "Fullest first. Left: what each held over time. Right: how often it held each amount.").classed("queues", true);
   const { ofChip, choices } = levelChoices(run);
+  const { blocks, gaugeOwners, queues } = run.shown.topology;
+  const isLarge = ofChip.length > 2;
+  // They are full as long as there is input, and on a large chip they would hide all others.
+  const inputs = isLarge ? queues.flatMap(([from], i) => (blocks[from][1] === "source" ? gaugeOwners.length + i : [])) : [];
+  const leftOut = new Set([...run.lanes.map(({ level }) => level), ...inputs]);
+  const order = `Fullest first${isLarge ? ", without those of the sources" : ""}.`;
+  const section = card(parent, "Queues", `${order} Left: what each held over time. Right: how often it held each amount.`).classed("queues", true);
   const controls = section.append("div").attr("class", "controls");
   const charts = section.append("div");
   const diagram = card(parent, "Topology").classed("topology", true).append("div");
-  const { blocks, gaugeOwners, queues } = run.shown.topology;
-  const coreOfBlock = blocks.map(([path]) => ofChip.find((core) => path.startsWith(`${core}.`)));
-  const owners = [...gaugeOwners.map((owner) => [owner]), ...queues.map(([from, to]) => [from, to])];
-  const lanes = new Set(run.lanes.map(({ level }) => level));
   let latest;
   const show = async (index) => {
     const { packed, core } = (latest = choices[index]);
     const levels = await unpackLevels(run.shown.levels, packed);
     if (latest !== choices[index]) return;
-    drawLevels(charts, run, levels.filter((_, i) => !lanes.has(i) && (!core || owners[i].some((owner) => coreOfBlock[owner] === core))));
-    // One core of a chip stands for all, beside what they share.
-    const drawn = core ?? ofChip[0];
-    drawTopology(diagram, run, levels, (block) => ofChip.length <= 2 || [drawn, undefined].includes(coreOfBlock[block]), ofChip.length > 2 ? drawn : "");
+    drawLevels(charts, run, levels.filter(({ name }, i) => !leftOut.has(i) && (!core || belongsTo(name, core))));
+    // One core of a large chip stands for all, beside what they share.
+    const drawn = isLarge ? (core ?? ofChip[0]) : "";
+    drawTopology(diagram, run, levels, (name) => !isLarge || !ofChip.some((other) => other !== drawn && belongsTo(name, other)), drawn);
   };
   if (choices.length > 1) labelledSelect(controls, "Core", choices.map(({ name }) => name), show);
   show(0);

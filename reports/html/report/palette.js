@@ -1,6 +1,6 @@
 // A kind of lane has one hue everywhere; the critical path has it at full strength.
 
-const KIND_HUES = ["#6b7686", "#16855f", "#2f6db5", "#dd8a14", "#0e8ea3", "#8a7a1c", "#a5582f", "#5c63d8"];
+const KIND_HUES = ["#6b7686", "#16855f", "#2f6db5", "#dd8a14", "#0e8ea3", "#8a7a1c", "#a5582f", "#5c63d8", "#5e9c2b", "#c2628f", "#3f5566", "#c9a800"];
 const STALL_HUES = ["#c4322b", "#7b4fb5", "#e8837a", "#8c2f5d", "#b59ad9"];
 const STAGE_HUES = ["#c9b6e4", "#9b7fc7", "#a9b5c4", "#f0c987", "#9fd3c0", "#e8a9a2", "#8fb8e6"];
 const CHANGED_HUE = "#d0249b";

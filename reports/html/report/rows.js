@@ -22,6 +22,9 @@ function coresOf(run) {
   }));
 }
 
+// Whether a name or a path starts with a core's.
+const belongsTo = (name, core) => name.startsWith(core) && /[._]/.test(name[core.length] ?? "");
+
 const laneKey = (run, machine, lane) => `${run.index}/${machine}/${lane}`;
 
 class Rows {
@@ -69,7 +72,7 @@ class Rows {
       if (this.cores.length > 1) add({ ...core, type: "core", core, lanes: isOpen ? [] : core.lanes, name: sided(core.run, core.name) });
       for (const lane of isOpen ? core.lanes : []) {
         const { name } = core.run.lanes[lane];
-        add({ ...core, type: "lane", core, lanes: [lane], name: name.startsWith(`${core.name}.`) ? name.slice(core.name.length + 1) : name });
+        add({ ...core, type: "lane", core, lanes: [lane], name: belongsTo(name, core.name) ? name.slice(core.name.length + 1) : name });
       }
     }
     this.height = ROW_HEIGHT * Math.max(1, this.list.length);

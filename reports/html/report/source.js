@@ -4,7 +4,7 @@ const programLines = ({ kernel }) => (kernel.program.split ??= kernel.program.te
 
 function sourceCard(parent, run, timeline) {
   const { name, lines } = run.kernel.program;
-  const used = new Map(lines.map(([line, count, cycles]) => [line, { count, cycles }]));
+  const used = new Map(lines.map(([line, count, cycles, cause]) => [line, { count, cycles, cause }]));
   const heaviest = lines.reduce((best, line) => (line[2] > best[2] ? line : best), [1, 0, 0]);
   const section = card(parent, `Source: ${name}`, "Each line's cycles on the critical path. A line's number leads to its instructions.").classed("source", true);
   const box = scrollBox(section);
@@ -13,12 +13,14 @@ function sourceCard(parent, run, timeline) {
     linkButton(cell, line, () => timeline.search.go(`line ${line}`)).attr("aria-label", `Line ${line} in the timeline`);
   };
   const cyclesOf = (line) => used.get(line)?.cycles ?? 0;
+  const causeOf = (line) => run.explanation.causes[used.get(line).cause];
   const rows = table(box, d3.range(1, programLines(run).length + 1), [
     { title: "line", kind: "number", draw: number },
     { title: "runs", kind: "number", text: (line) => (used.has(line) ? whole(used.get(line).count) : "") },
     { title: "cycles", kind: "number", text: (line) => (cyclesOf(line) > 0 ? whole(cyclesOf(line)) : "") },
     { title: "share", kind: "number", text: (line) => (cyclesOf(line) > 0 ? percent(cyclesOf(line) / run.cycles) : "") },
-    { title: "", draw: (cell, line) => cyclesOf(line) > 0 && bar(cell, [[cyclesOf(line) / heaviest[2], "var(--bad)"]]) },
+    { title: "", draw: (cell, line) => cyclesOf(line) > 0 && bar(cell, [[cyclesOf(line) / heaviest[2], causeColour(causeOf(line))]]) },
+    { title: "mostly", kind: "muted cause", text: (line) => (cyclesOf(line) > 0 ? causeOf(line).name : "") },
     { title: "source", kind: "code", text: (line) => programLines(run)[line - 1] },
   ], Infinity).node().rows;
 

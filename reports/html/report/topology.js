@@ -1,7 +1,7 @@
 // The blocks of a graph, and the queues between them coloured by how full they were.
 
 const DIAGRAM = { blockWidth: 136, pitch: 260, line: 19, header: 30, gap: 18, detour: 19, letters: 20 };
-const MOST_BLOCKS_DRAWN = 300;
+const [MOST_BLOCKS_DRAWN, MOST_STORES_DRAWN] = [300, 16];
 
 // Each block's column is its distance along queues from a source.
 function assignColumns(blocks) {
@@ -21,12 +21,20 @@ function assignColumns(blocks) {
 function layOutTopology({ shown, lanes }, levels, isDrawn) {
   const { topology } = shown;
   const all = topology.blocks.map(([path, kind]) => ({ path, kind, gauges: [], inputs: [], outputs: [], detours: [], successors: [] }));
-  topology.gaugeOwners.forEach((owner, i) => all[owner].gauges.push(levels[i]));
-  const queues = topology.queues.flatMap(([from, to, latency, rate], i) =>
-    isDrawn(from) && isDrawn(to) ? { from: all[from], to: all[to], latency, rate, level: levels[topology.gaugeOwners.length + i] } : [],
-  );
+  topology.gaugeOwners.forEach((owner, i) => isDrawn(levels[i].name) && all[owner].gauges.push(levels[i]));
+  const queues = [];
+  topology.queues.forEach(([from, to, latency, rate], i) => {
+    const queue = { from: all[from], to: all[to], latency, rate, level: levels[topology.gaugeOwners.length + i] };
+    if (![queue.from.path, queue.to.path, queue.level.name].every(isDrawn)) return;
+    // A queue from a block to itself is one of its stores.
+    if (from === to) queue.from.gauges.push(queue.level);
+    else queues.push(queue);
+  });
+  for (const block of all.filter(({ gauges }) => gauges.length > MOST_STORES_DRAWN)) {
+    block.gauges = block.gauges.sort((a, b) => pressure(b) - pressure(a)).slice(0, MOST_STORES_DRAWN);
+  }
   for (const { from, to } of queues) from.successors.push(to);
-  const blocks = assignColumns(all.filter((_, i) => isDrawn(i)));
+  const blocks = assignColumns(all.filter(({ path }) => isDrawn(path)));
   for (const queue of queues) {
     queue.forward = queue.to.column === queue.from.column + 1;
     (queue.forward ? queue.from.outputs : queue.from.detours).push(queue);
@@ -64,9 +72,9 @@ function routeOf(queue) {
 
 // As many of a path's last words as fit.
 function shortName(path) {
-  const words = path.split(".");
-  while (words.length > 1 && words.join(".").length > DIAGRAM.letters) words.shift();
-  return words.join(".");
+  const words = path.split(/(?<=[._])/);
+  while (words.length > 1 && words.join("").length > DIAGRAM.letters) words.shift();
+  return words.join("");
 }
 
 function described(group, text) {
@@ -113,12 +121,12 @@ function walkWithArrows(svg) {
   });
 }
 
-// `isDrawn` picks blocks by their number. If it picks those of one core, `core` is its name.
+// `isDrawn` picks blocks and queues by their names. If it picks those of one core, `core` is its name.
 function drawTopology(parent, run, levels, isDrawn, core) {
   const remark = parent.text("").append("p").attr("class", "muted");
-  const count = run.shown.topology.blocks.filter((_, i) => isDrawn(i)).length;
+  const count = run.shown.topology.blocks.filter(([path]) => isDrawn(path)).length;
   if (count > MOST_BLOCKS_DRAWN) return remark.text(`${counted(count, "block")} are too many to draw.`);
-  remark.text(`${core ? `${core}, and what the cores share. ` : ""}The colours say how full each queue, or store inside a block, was on average.`);
+  remark.text(`${core ? `${core}, and what the cores share. ` : ""}The colours say how full each queue, or store inside a block, was on average. A block shows its ${MOST_STORES_DRAWN} fullest stores at most.`);
   const { blocks, width, height } = layOutTopology(run, levels, isDrawn);
   const svg = scrollBox(parent).append("svg").attr("width", width).attr("height", height);
   for (const block of blocks) drawBlock(svg, block);
