@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "analysis/change_text.h"
 #include "analysis/diff/diff.h"
 #include "reports/html/run_data.h"
 #include "support/text.h"
@@ -81,6 +82,7 @@ ordered_json diff_data(const analysis::Diff& diff, std::span<Highlights> sides, 
   };
   return {{"verdict", diff.verdict},
           {"cycles", {diff.before.cycles, diff.after.cycles}},
+          {"change", analysis::change_text(diff.before.cycles, diff.after.cycles)},
           {"records", {diff.before.records, diff.after.records}},
           {"warnings", ordered_json::array({diff.before.warnings, diff.after.warnings})},
           {"simulated", diff.simulated},

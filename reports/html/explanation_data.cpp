@@ -1,3 +1,4 @@
+#include "analysis/change_text.h"
 #include "reports/html/run_data.h"
 #include "reports/run/explanation.h"
 
@@ -33,8 +34,11 @@ ordered_json explanation_data(const analysis::Explanation& explanation, const an
                         {"cycles", one.cycles},
                         {"token", token_link(one.heaviest, several_blocks)}};
   };
-  const auto what_if = [](const analysis::WhatIf& one) {
-    return ordered_json{{"description", one.description}, {"set", one.set}, {"cycles", one.cycles}};
+  const auto what_if = [&](const analysis::WhatIf& one) {
+    return ordered_json{{"description", one.description},
+                        {"set", one.set},
+                        {"change", analysis::change_text(explanation.cycles, one.cycles)},
+                        {"cycles", one.cycles}};
   };
   const analysis::Bounds& bounds = explanation.bounds;
   return {{"verdict", explanation.verdict},

@@ -68,7 +68,7 @@ void Meters::Level::pack(Packer& out, const TimeBins& running) const {
   for (const Time cycles : histogram_) out.numbers(cycles);
   double area = 0, cycles = 0;
   for (std::size_t bin = 0; bin < running.size(); ++bin) {
-    out.numbers(hundredths(over_time_[bin] / running[bin]));
+    out.numbers(running[bin] > 0 ? hundredths(over_time_[bin] / running[bin]) : 0);
     area += over_time_[bin];
     cycles += running[bin];
   }
@@ -122,13 +122,18 @@ nlohmann::ordered_json Meters::levels(const analysis::RecordedRun& run, std::spa
     TimeBins running(cycles_.begin, observed.bins);
     running.add(cycles_.begin, end);
     all_running.add(cycles_.begin, end);
+    // Tokens may still drain after a core's last cycle, and all its levels need the same bins.
+    Time drained = end;
+    for (const LevelSpans<Level>& level : observed.levels) drained = std::max(drained, level.passed());
+    running.reach(drained);
+    all_running.reach(drained);
     const bool is_listed = machines.size() > 1 && bytes < bytes_for_single_cores;
     Packer own;
     own.numbers(running.width(), running.size());
     for (std::size_t i = 0; i < sums.size(); ++i) {
-      observed.levels[i].pass(end);
+      observed.levels[i].pass(drained);
       Level& level = observed.levels[i].consumer();
-      level.flush(end);
+      level.flush(drained);
       sums[i].add(level);
       if (is_listed) level.pack(own, running);
     }

@@ -35,6 +35,7 @@ class LevelSpans final : public LevelTap {
     machine.watch(index - gauges, Transfer::pop, [this](Time now, const Word*) { change(now, 0, 1); });
   }
 
+  Time passed() const { return since_; }
   Consumer& consumer() { return consumer_; }
 
  private:

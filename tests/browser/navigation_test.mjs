@@ -127,6 +127,7 @@ const SUMMARIES = `for w in 1 4; do gfsim explain --trace softmax.pto --config d
   gfsim diff 1.json 4.json --report-out report.html`;
 
 await pageTest("a diff of summaries has the totals, the config and the doubts", SUMMARIES, async () => {
+  await page.text(".figures", (await page.text("h1")).match(/\(.*?%\)/)[0]);
   await page.text(".figures", "453");
   await page.text(".card", "frontend_width.width\t1\t4");
   await page.text(".note", "flat price");

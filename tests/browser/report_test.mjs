@@ -16,7 +16,7 @@ await pageTest("the first screen has the time, the bottleneck, the best change a
   await page.text(".note", "flat price");
   for (const selector of [".answers", ".note", "canvas"]) await page.inSight(selector);
 
-  const expected = { "Critical path": "TROWMAX\t139\t30.7%", Utilization: "tma\t1\t56.5%", Queues: "mean 8.31", Topology: "dispatched.vec0", Config: "frontend_width.width" };
+  const expected = { "Critical path": "TROWMAX\t139\t30.7%", Utilization: "tma\t1\t56.5%", Queues: "window.vec0\n\nmean 2.8", Topology: "dispatched.vec0", Config: "frontend_width.width" };
   for (const [title, part] of Object.entries(expected)) assert.ok((await page.text(".card", part)).startsWith(title), title);
   await page.text(".status", "Cycles 0 to 453: every instruction");
   assert.deepEqual(await colourAt("tma0", 100), [0xdd, 0x8a, 0x14], "on the critical path");
@@ -121,6 +121,8 @@ await pageTest("a deadlock is the verdict, with what ran before it", DEADLOCK, a
   await chosen("TLOAD, sequence 1");
 });
 
+await pageTest("an empty trace has a report that says so", ": | gfsim run --trace - --report-out report.html", () => page.text("h1", "nothing ran"));
+
 const NARROWED = "gfsim trace gen softmax --blocks 3 | gfsim run --trace - --block 2 --cycles 300:400 --report-out report.html";
 
 await pageTest("a narrowed report says so", NARROWED, async () => {
@@ -139,7 +141,7 @@ await pageTest("a graph's tokens have a report too", TOKENS, async () => {
   await page.text(".queues h3");
 });
 
-const CHIP = `gfsim explain --config ascend-910b2.toml --set chip.groups=4 --set buffer.l1_kib=1024 --trace gemm.pto --arg n=1024 --blocks 8 --what-ifs none \\
+const CHIP = `gfsim explain --config ascend-910b2.toml --set chip.groups=4 --set memory.l1_kib=1024 --trace gemm.pto --arg n=1024 --blocks 8 --what-ifs none \\
   --report-out report.html --summary-out s.json`;
 
 await pageTest("a chip's report has its cores' lanes, its links and its memories", CHIP, async () => {

@@ -1,7 +1,6 @@
 // The first screen: the time, the bottleneck and the best change.
 
 const threeDigits = d3.format(",.3~r");
-const changeInPercent = (before, after) => `${after < before ? "−" : after > before ? "+" : ""}${percent(before === 0 ? 0 : Math.abs(after - before) / before)}`;
 const settingsOf = ({ set }) => set.map((assignment) => `--set ${assignment}`).join(" ");
 const microseconds = ({ cycles, megahertz }) => `${d3.format(",.3f")(cycles / megahertz)} µs`;
 
@@ -33,7 +32,7 @@ function bottleneckAnswer(parent, { cycles, explanation }) {
 function bestChangeAnswer(parent, run) {
   const { cycles, explanation } = run;
   const { whatIfs, kernelWhatIfs } = explanation;
-  const gain = (whatIf) => `${counted(whatIf.cycles, "cycle")}, ${changeInPercent(cycles, whatIf.cycles)}`;
+  const gain = (whatIf) => `${counted(whatIf.cycles, "cycle")}, ${whatIf.change}`;
   const [best, inKernel] = [whatIfs[0], kernelWhatIfs[0]].filter((whatIf) => whatIf?.cycles < cycles);
   const tried = whatIfs.length + kernelWhatIfs.length;
   if (tried === 0 && run.side) return;
@@ -41,7 +40,7 @@ function bestChangeAnswer(parent, run) {
   if (!best) return answer(parent, "Best change", "none helps", `of the ${whole(tried)} that were simulated`);
   const section = answer(parent, "Best change", best.description, gain(best));
   if (best.set.length > 0) section.select("p").append("code").attr("class", "setting").text(settingsOf(best));
-  if (inKernel) section.append("p").attr("class", "muted").text(`In the kernel: ${inKernel.description}, ${changeInPercent(cycles, inKernel.cycles)}`);
+  if (inKernel) section.append("p").attr("class", "muted").text(`In the kernel: ${inKernel.description}, ${inKernel.change}`);
 }
 
 function answers(parent, run) {

@@ -1,6 +1,6 @@
 // The heading and the cards that compare two runs.
 
-const signed = (count) => (count === 0 ? "0" : d3.format("+,.0f")(count).replace("-", "−"));
+const signed = (count) => (count === 0 ? "0" : d3.format("+,.0f")(count));
 
 const deltaColumn = (title, deltaOf) => ({
   title,
@@ -17,12 +17,12 @@ function diffHeading() {
     const who = stuck.length > 1 ? "Neither run finishes" : `The run ${stuck[0].side} ${stuck[0].deadlock ? "deadlocks" : "does not finish"}`;
     return heading(above, `${who}, so there is nothing to compare.`, data.runs.map(({ side, explanation, cycles }) => (explanation ? [whole(cycles), `cycles ${side}`] : ["no end", side])));
   }
-  const { verdict, cycles, records } = data.diff;
+  const { verdict, cycles, change, records } = data.diff;
   const [before, after] = cycles;
   heading(above, verdict, [
     [whole(before), "cycles before"],
     [whole(after), "cycles after"],
-    [`${signed(after - before)} (${changeInPercent(before, after)})`, "change"],
+    [`${signed(after - before)} (${change})`, "change"],
     [records.map(whole).join(" → "), `${data.runs[0]?.noun ?? "record"}s`],
   ]);
 }

@@ -51,7 +51,7 @@ function whatIfCard(parent, run) {
     table(section.append("div").style("margin-bottom", "10px"), rows, [
       { title, draw: describe },
       { title: "cycles", kind: "number", text: ({ cycles }) => whole(cycles) },
-      { title: "change", kind: "number", draw: (cell, row) => cell.append("b").attr("class", outcome(row)).text(changeInPercent(run.cycles, row.cycles)) },
+      { title: "change", kind: "number", draw: (cell, row) => cell.append("b").attr("class", outcome(row)).text(row.change) },
     ], 5);
   }
 }

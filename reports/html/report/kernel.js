@@ -56,7 +56,7 @@ function trafficCard(parent, run) {
   if (traffic.length === 0) return;
   const section = card(parent, "Traffic", `Bytes a cycle on each link over ${scope(run)}, as the mean of each ${counted(traffic[0].binCycles, "cycle")}.`).classed("traffic", true);
   for (const { name, peak, binCycles, bytes } of traffic) {
-    const rates = bytes.map((sum, bin) => sum / Math.min(binCycles, end - begin - bin * binCycles));
+    const rates = bytes.slice(0, Math.ceil((end - begin) / binCycles)).map((sum, bin) => sum / Math.min(binCycles, end - begin - bin * binCycles));
     const mean = d3.sum(bytes) / (end - begin);
     const title = section.append("h3").text(name);
     const ofPeak = peak > 0 ? `, ${percent(mean / peak)} of ${whole(peak)}` : "";

@@ -31,7 +31,7 @@ class Search {
     this.timeline = timeline;
     const { runs } = timeline;
     this.labels = runs.flatMap(({ shown }) => shown.stageTimes.map(({ name }) => name));
-    const example = runs[0].kernel ? `42, ${this.labels.at(-1) ?? "TLOAD"} or line 12` : "a token's number";
+    const example = runs[0].kernel ? "42, TLOAD or line 12" : "a token's number";
     this.input = parent.append("label").text("Find").append("input").attr("type", "search").attr("placeholder", example).node();
     this.input.addEventListener("keydown", (event) => event.key === "Enter" && this.step(event.shiftKey ? -1 : 1));
     this.input.addEventListener("input", () => this.input.value === "" && this.set(""));
@@ -67,22 +67,23 @@ class Search {
     this.status.text(isPartial ? `${count} in what this report holds` : count);
   }
 
-  // To the next or the previous match, round and round. Steps take effect in order.
-  step(direction) {
+  // To the next or the previous match, round and round. Steps take effect in order, and may start in a given run.
+  step(direction, firstIn = null) {
     this.set(this.input.value.trim());
     const { matches } = this;
     this.stepping = Promise.all([matches, this.stepping]).then(async ([places]) => {
       if (matches !== this.matches || places.length === 0) return;
       const at = this.indexOfChosen(places);
-      await this.timeline.reveal(places.at(at < 0 ? Math.min(direction, 0) : (at + direction) % places.length));
+      const first = direction < 0 ? places.at(-1) : (places.find(({ run }) => run === firstIn) ?? places[0]);
+      await this.timeline.reveal(at < 0 ? first : places.at((at + direction) % places.length));
       this.tell(places);
     });
   }
 
   // For links that stand for many tokens. The focus moves here, so that Enter goes on to the next.
-  go(query) {
+  go(query, firstIn) {
     this.set(query);
     this.input.focus({ preventScroll: true });
-    this.step(1);
+    this.step(1, firstIn);
   }
 }

@@ -10,7 +10,7 @@ function sourceCard(parent, run, timeline) {
   const box = scrollBox(section);
   const number = (cell, line) => {
     if (!used.has(line) || !timeline) return cell.classed("muted", true).text(line);
-    linkButton(cell, line, () => timeline.search.go(`line ${line}`)).attr("aria-label", `Line ${line} in the timeline`);
+    linkButton(cell, line, () => timeline.search.go(`line ${line}`, run)).attr("aria-label", `Line ${line} in the timeline`);
   };
   const cyclesOf = (line) => used.get(line)?.cycles ?? 0;
   const causeOf = (line) => run.explanation.causes[used.get(line).cause];

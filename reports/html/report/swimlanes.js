@@ -57,7 +57,7 @@ class RowPainter {
     this.context.fillRect(left, this.row.top, width - 0.6, this.height);
     if (width < 30) return;
     const fitting = Math.floor((label.length * (width - 5)) / this.context.measureText(label).width);
-    if (fitting < Math.min(label.length, 7)) return;
+    if (fitting < Math.min(label.length, 6)) return;
     this.context.fillStyle = inkOn(colour);
     this.context.fillText(fitting >= label.length ? label : `${label.slice(0, fitting - 2)}…`, left + 3, this.row.top + this.height / 2 + 0.5);
   }
@@ -102,7 +102,7 @@ function paintChunk(run, chunk, painterOf, [begin, until], isSought) {
     const painter = painters.get(lane);
     painter?.slice(isSought(token) ? painter.paints.of(run, lane, what) : painter.paints.line, span.begin, Math.min(until, span.end), label);
   };
-  const causeLabel = ({ name, executing, what }) => (executing && what) || name;
+  const causeLabel = ({ name, executing, what }) => (!what ? name : executing ? what : `behind ${what}`);
   for (const token of chunk.tokens) {
     const emphasis = (token.change ? CHANGED : 0) + (token.steps.length > 0 ? ON_PATH : 0);
     for (const service of token.services) paint(token, service.lane, service, emphasis, token.label);
