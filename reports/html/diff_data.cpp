@@ -82,7 +82,7 @@ ordered_json diff_data(const analysis::Diff& diff, std::span<Highlights> sides, 
   };
   return {{"verdict", diff.verdict},
           {"cycles", {diff.before.cycles, diff.after.cycles}},
-          {"change", analysis::change_text(diff.before.cycles, diff.after.cycles)},
+          {"change", change_text(diff.before.cycles, diff.after.cycles)},
           {"records", {diff.before.records, diff.after.records}},
           {"warnings", ordered_json::array({diff.before.warnings, diff.after.warnings})},
           {"simulated", diff.simulated},

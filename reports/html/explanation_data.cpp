@@ -37,7 +37,7 @@ ordered_json explanation_data(const analysis::Explanation& explanation, const an
   const auto what_if = [&](const analysis::WhatIf& one) {
     return ordered_json{{"description", one.description},
                         {"set", one.set},
-                        {"change", analysis::change_text(explanation.cycles, one.cycles)},
+                        {"change", change_text(explanation.cycles, one.cycles)},
                         {"cycles", one.cycles}};
   };
   const analysis::Bounds& bounds = explanation.bounds;
