@@ -63,6 +63,7 @@ sweep::Plan SweepInputs::read_plan(Command& command) {
     machine_.config = plan.config_path;
     machine_.graph = plan.graph_path;
   }
+  plan.graph_path = machine_.graph;
   if (input_.tokens.path.empty()) input_.tokens.path = plan.tokens_path;
   plan.other_files.insert(plan.other_files.end(),
                           {machine_.path(), input_.tokens.path, input_.launch.file()});

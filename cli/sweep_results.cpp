@@ -1,9 +1,10 @@
 #include "cli/sweep_results.h"
 
+#include "sim/graph_json.h"
+#include "sim/model.h"
 #include "support/error.h"
 #include "sweep/batch/shard.h"
 #include "sweep/output/csv.h"
-#include "sweep/output/report.h"
 
 namespace gfsim::cli {
 
@@ -18,7 +19,8 @@ Options SweepResults::options() {
       {"--within", &within_, "PERCENT", "Name the cheapest point this close to the best on every trace: 3%"},
       {"--weight", &weights_, "TRACE=WEIGHT",
        "How much a trace counts in the mean; 1 unless given; may be repeated"},
-      {"--best-out", &best_path_, "FILE", "Write the point that is named, as a config"},
+      {"--best-out", &best_path_, "FILE",
+       "Write the point that is named, as a config or, with --graph, a graph"},
       {"--summary-out", &summary_path_, "FILE", "Write the analysis as JSON"},
       {"--report-out", &report_path_, "FILE", "Write the analysis as a page of plots that works offline"}};
 }
@@ -30,6 +32,7 @@ void SweepResults::open(sweep::Plan& plan) {
   if (!within_.empty())
     sweep::Stated{within_, "--within"}.read_with([&](const std::string& text) { plan.within.emplace(text); });
   if (!budget_.empty()) plan.budget = sweep::parse_amount(budget_, "--budget");
+  of_graph_ = !plan.graph_path.empty();
   outputs_.emplace(plan.files());
   csv_ = outputs_->open(csv_path_);
   summary_ = outputs_->open(summary_path_);
@@ -47,11 +50,21 @@ void SweepResults::refuse_all_but_csv() const {
   }
 }
 
+void SweepResults::write_best(const sweep::Findings& findings) const {
+  const Config config = sweep::chosen_config(findings);
+  // A merge knows only the keys of a graph.
+  if (!of_graph_ || !config.model().elaborate)
+    return best_->write("# Chosen by gfsim sweep. " + sweep::verdict(findings) + "\n\n" + config.to_toml());
+  best_->write(to_json(*config.elaborate()) + "\n");
+  if (!best_path_.ends_with(".json"))
+    note(best_path_ + " is a graph, like the machine that was swept; run it with --graph");
+}
+
 void SweepResults::write(sweep::Results results, const sweep::Criteria& criteria,
                          const std::string& heading) {
   const sweep::Findings findings(std::move(results), criteria);
   std::ranges::for_each(sweep::warnings(findings), note);
-  if (best_ != nullptr) best_->write(sweep::chosen_config(findings));
+  if (best_ != nullptr) write_best(findings);
   if (csv_ != nullptr) sweep::write_csv(findings, *csv_);
   if (summary_ != nullptr) summary_->write(sweep::report_json(findings));
   if (report_ != nullptr) sweep::write_report_html(findings, *report_);

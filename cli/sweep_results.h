@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "support/output.h"
+#include "sweep/output/report.h"
 #include "sweep/plan.h"
 
 namespace gfsim::cli {
@@ -20,8 +21,11 @@ class SweepResults {
   void write_shard(const sweep::Results& results, sweep::Shard shard, const std::string& identity);
 
  private:
+  void write_best(const sweep::Findings& findings) const;
+
   std::string csv_path_, summary_path_, report_path_, best_path_, costs_path_, within_, budget_;
   std::vector<std::string> costs_, weights_;
+  bool of_graph_ = false;
   std::optional<Outputs> outputs_;
   OutputFile *csv_ = nullptr, *summary_ = nullptr, *report_ = nullptr, *best_ = nullptr;
 };

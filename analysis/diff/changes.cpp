@@ -68,8 +68,9 @@ std::vector<AlignedBlock> align_blocks(const RecordedRun& before, const Recorded
 void group_changes(const RecordedRun& before, const RecordedRun& after, std::span<const AlignedBlock> blocks,
                    Diff& diff) {
   using Kind = InstructionChange::Kind;
-  // With the line of a program, so that each line is named.
-  using Likeness = std::tuple<Kind, pto::Opcode, std::uint64_t, std::uint64_t, std::int64_t, std::uint64_t>;
+  // With the lines of its source, so that each line is named.
+  using Likeness =
+      std::tuple<Kind, pto::Opcode, std::uint64_t, std::uint64_t, std::int64_t, std::uint64_t, std::uint64_t>;
   std::map<Likeness, std::uint32_t> numbers;
   std::vector<ChangeGroup> groups;
   diff.other_cycles = diff.added_cycles();
@@ -84,7 +85,8 @@ void group_changes(const RecordedRun& before, const RecordedRun& after, std::spa
                             earlier != nullptr ? shape_signature(*earlier) : 0,
                             earlier != nullptr ? shape_signature(*record.operation) : 0,
                             std::clamp<std::int64_t>(change.path_cycles, -1, 1),
-                            record.program_line};
+                            record.program_line,
+                            record.annotations != nullptr ? record.annotations->source_line : 0};
     change.group = numbers.emplace(likeness, groups.size()).first->second;
     if (change.group == groups.size()) {
       groups.push_back({change.kind, "",

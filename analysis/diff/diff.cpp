@@ -55,8 +55,7 @@ void simulate_keys_alone(const RecordedRun& before, const Config& after, const B
       for (const std::string& key : changes[i].followers) config.set_text(key, after.text(key));
       const RunResult result = run(config, before.workload, {.backend = backend});
       if (result.status == Status::finished) changes[i].cycles_alone = result.cycles;
-    } catch (
-        const Error&) {  // NOLINT(bugprone-empty-catch): the change makes sense only together with another
+    } catch (const Error&) {  // NOLINT(bugprone-empty-catch): it is valid only with another change
     }
   });
 }
@@ -78,8 +77,7 @@ std::string main_reason(const Diff& diff) {
   for (const ChangeGroup& group : diff.critical) {
     const bool follows_config =
         group.kind == InstructionChange::Kind::repriced || group.kind == InstructionChange::Kind::rewired;
-    const std::string where =
-        group.count == 1 && !group.first.source.empty() ? " at " + printable(group.first.source) : "";
+    const std::string where = group.first.source.empty() ? "" : " at " + printable(group.first.source);
     if (!follows_config || diff.config.empty())
       consider(group.path_cycles, group_title(group) + where + " on the critical path");
   }

@@ -165,9 +165,10 @@ void measure_changes(const RecordedRun& before, const RecordedRun& after,
   using enum InstructionChange::Kind;
   const bool same_machine = diff.before.fingerprint == diff.after.fingerprint && diff.config.empty();
   // On another machine, prices and producers may differ though the instruction does not.
-  const auto is_edit = [&](const InstructionChange& change) {
-    return same_machine || (change.kind != repriced && change.kind != rewired);
+  const auto is_in_place = [](const InstructionChange& change) {
+    return change.kind == repriced || change.kind == rewired;
   };
+  const auto is_edit = [&](const InstructionChange& change) { return same_machine || !is_in_place(change); };
   if (std::ranges::none_of(diff.changes, is_edit)) return;
   const Steps steps(blocks, diff.changes);
   const std::uint64_t affordable = max_measured_records / std::max<std::uint64_t>(after.result.records, 1);
@@ -186,10 +187,7 @@ void measure_changes(const RecordedRun& before, const RecordedRun& after,
 
   std::vector<std::vector<InstructionChange*>> by_step(steps.count);
   for (InstructionChange& change : diff.changes) {
-    if (!is_edit(change)) continue;
-    // Such a change is a consequence, and its cycles are among those of its cause.
-    if (change.kind == rewired && steps.step_of(change) != steps.shared_step) change.path_cycles = 0;
-    by_step[steps.step_of(change)].push_back(&change);
+    if (is_edit(change)) by_step[steps.step_of(change)].push_back(&change);
   }
   Time reached = *cycles.front();
   for (std::size_t step = 0; step < steps.count; ++step) {
@@ -200,7 +198,8 @@ void measure_changes(const RecordedRun& before, const RecordedRun& after,
     });
     if (by_step[step].empty()) continue;
     for (InstructionChange* change : by_step[step]) {
-      if (added == 0 && change->kind == rewired) change->path_cycles = 0;
+      // Then it only follows from another change, whose cycles include its own.
+      if (is_in_place(*change) && (added == 0 || step != steps.shared_step)) settle({&change, 1}, 0);
     }
     settle(by_step[step], added);
   }

@@ -32,8 +32,8 @@ std::string tally(const Study& study, const Outcomes& outcomes);
 // A sentence for each caveat.
 std::vector<std::string> warnings(const Results& results);
 
-// The chosen point as a config file. It is an Error if there is none.
-std::string chosen_config(const Findings& findings);
+// It is an Error if no point is chosen.
+Config chosen_config(const Findings& findings);
 std::string report_text(const Findings& findings);
 std::string report_json(const Findings& findings);
 void write_report_html(const Findings& findings, TextSink& out);

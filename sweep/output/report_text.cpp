@@ -213,11 +213,10 @@ std::vector<std::string> warnings(const Results& results) {
   return sentences;
 }
 
-std::string chosen_config(const Findings& findings) {
+Config chosen_config(const Findings& findings) {
   const auto& chosen = findings.analysis.chosen;
   if (!chosen) throw Error("there is no best config to write. " + verdict(findings));
-  return fmt::format("# Chosen by gfsim sweep. {}\n\n{}", verdict(findings),
-                     findings.study.config(findings.study.space[chosen->point]).to_toml());
+  return findings.study.config(findings.study.space[chosen->point]);
 }
 
 std::string report_text(const Findings& findings) {

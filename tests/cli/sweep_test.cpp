@@ -145,12 +145,30 @@ TEST_CASE("a graph file sweeps as its config does, in shards too") {
     points="--trace softmax.pto --vary rob.entries=2,3,200"
     gfsim sweep --config davinci4.toml $points --csv-out config.csv
     for i in 1 2; do gfsim sweep --graph core.json $points --shard $i/2 --csv-out $i.part; done
+    gfsim sweep --graph core.json $points --cost rob.entries=1 --budget 3 --best-out best.json
+    cycles=$(grep pto,3, config.csv | cut -d, -f3)
+    gfsim run --graph best.json --trace softmax.pto | grep -x "simulated_cycles: $cycles"
     rm core.json
     gfsim sweep merge *.part --cost rob.entries=1 --budget 3 --csv-out graph.csv
     cmp config.csv graph.csv)");
   INFO(outcome.err);
   CHECK(outcome.status == 0);
   CHECK_THAT(outcome.out, has("(cost 3): --set rob.entries=3"));
+}
+
+TEST_CASE("a sweep varies a program's arguments on any machine, and a diff names the line that costs") {
+  const Scratch scratch;
+  const std::string program =
+      "--trace layernorm.pto --config " + GENERATE(as<std::string>(), "davinci4.toml", "ascend-a3.toml");
+  const std::vector<std::string> rows = split(
+      scratch.shell("gfsim sweep " + program + " --vary arg.n=16,128 --blocks 2 --csv-out -").out, '\n');
+  REQUIRE(rows.size() == 3);
+  const std::string small = split(rows[1], ',').at(2), large = split(rows[2], ',').at(2);
+  CHECK(small != large);
+  CHECK_THAT(scratch.shell("gfsim run " + program + " --arg n=128 --blocks 2").out,
+             has("simulated_cycles: " + large + "\n"));
+  CHECK_THAT(scratch.shell("gfsim diff " + program + " --arg n=16 --set-after arg.n=128 --blocks 2").out,
+             has(small + " -> " + large) && has(", layernorm.pto:"));
 }
 
 TEST_CASE("a sweep that is asked wrongly says why and writes nothing") {
