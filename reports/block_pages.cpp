@@ -188,7 +188,9 @@ std::string blocks_json(const BlockSpecs& specs) {
 std::string blocks_markdown(const BlockSpecs& specs) {
   std::string page =
       "# The blocks\n\n"
-      "This page is what `gfsim blocks --markdown` prints. [Writing a topology](topologies.md) shows how to "
+      "This lists the ports, parameters and timing of one block:\n\n```sh\ngfsim blocks engine\n```\n\n"
+      "This page has the same for all of them, as `gfsim blocks --markdown` prints it. [Writing a "
+      "topology](topologies.md) shows how to "
       "connect blocks.\n\n"
       "A block's timing says what it does within one epoch, which is one cycle of its clock. The time "
       "between blocks is the latency of\ntheir queues. A gauge is a level inside a block, which shows in "

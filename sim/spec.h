@@ -41,6 +41,10 @@ enum class ParamKind : std::uint8_t {
   expression   // over `port`'s payload, with `min` to `max` results
 };
 
+struct Series {
+  Word first = 0, step = 1;
+};
+
 struct ParamSpec {
   std::string_view name;
   ParamKind kind = ParamKind::structural;
@@ -52,6 +56,8 @@ struct ParamSpec {
   Word (*generated_max)(const BlockView&) = nullptr;
   bool derived = false;           // the block sets it, and users do not
   std::string_view unsaved = {};  // the choice of a graph that was saved before there was this policy
+  // For a field whose generated values must not be random, such as a key that counts up.
+  Series (*generated_series)(const BlockView&) = nullptr;
 };
 
 // Whatever a block holds shows on a gauge: reports and deadlock diagnosis see nothing else of its inside.

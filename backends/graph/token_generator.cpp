@@ -10,34 +10,38 @@
 namespace gfsim {
 namespace {
 
-// The largest value that blocks want generated, for each name of a field that one reads.
-ByName<Word> generated_limits(const Graph& graph) {
-  ByName<Word> limits;
+struct ValueRange {
+  Word low = 0, high = 0;
+  std::optional<Series> series = {};  // in place of random values; it wraps to the field
+};
+
+// The values that blocks want generated, for each name of a field that one reads.
+ByName<ValueRange> generated_ranges(const Graph& graph) {
+  ByName<ValueRange> ranges;
+  const auto range_of = [&](const std::string& field) -> ValueRange& {
+    return ranges.try_emplace(field, ValueRange{.high = ~Word{0}}).first->second;
+  };
   for (const BlockNode& node : graph.blocks) {
     const BlockView block(graph, node);
     for (const ParamSpec& param : node.spec->params) {
+      if (param.generated_series != nullptr)
+        range_of(block.text(param.name)).series = param.generated_series(block);
       if (param.generated_max == nullptr) continue;
       const auto limit = [&, max = param.generated_max(block)](const std::string& field) {
-        Word& lowest = limits.try_emplace(field, max).first->second;
-        lowest = std::min(lowest, max);
+        range_of(field).high = std::min(range_of(field).high, max);
       };
-      if (param.kind == ParamKind::field) limit(std::get<std::string>(node.params.find(param.name)->second));
+      if (param.kind == ParamKind::field) limit(block.text(param.name));
       if (param.kind != ParamKind::expression) continue;
       for (const Expression::Node& operation : block.expression(param.name).nodes) {
         if (operation.op == Op::field) limit(operation.name);
       }
     }
   }
-  return limits;
+  return ranges;
 }
 
-struct ValueRange {
-  Word low = 0, high = 0;
-  bool counts = false;  // the token's position, wrapped to the field
-};
-
 ValueRange parse_value_range(std::string_view text) {
-  if (trimmed(text) == "index") return {.counts = true};
+  if (trimmed(text) == "index") return {.series = Series{}};
   const std::size_t dots = text.find("..");
   const auto low = parse_unsigned(text.substr(0, dots));
   const auto high = dots == text.npos ? low : parse_unsigned(text.substr(dots + 2));
@@ -55,13 +59,14 @@ class TokenGenerator final : public TokenSupply {
  public:
   TokenGenerator(FrozenGraph frozen, const TokenRecipe& recipe)
       : TokenSupply(std::move(frozen)), count_(recipe.count), made_(sources.size()), fields_(sources.size()) {
-    const ByName<Word> limits = generated_limits(*graph);
+    const ByName<ValueRange> wanted = generated_ranges(*graph);
     for (std::size_t i = 0; i < sources.size(); ++i) {
       const std::uint64_t stream = stream_for(recipe.seed, sources[i].path);
       for (const NamedField& field : sources[i].layout->fields()) {
-        const auto limit = limits.find(field.name);
-        const Word high = std::min(low_bits(field.width), limit == limits.end() ? ~Word{0} : limit->second);
-        fields_[i].push_back({&field, {.high = high}, stream_for(stream, field.name)});
+        const auto found = wanted.find(field.name);
+        ValueRange range = found == wanted.end() ? ValueRange{.high = ~Word{0}} : found->second;
+        range.high = std::min(range.high, low_bits(field.width));
+        fields_[i].push_back({&field, range, stream_for(stream, field.name)});
       }
     }
     for (const std::string& range : recipe.ranges) {
@@ -118,7 +123,8 @@ class TokenGenerator final : public TokenSupply {
       for (std::size_t element = 0; element < field->count; ++element) {
         const Area values = Area{range.high - range.low} + 1;
         const Word drawn = range.low + static_cast<Word>(mix(stream += mix_step) * values >> 64);
-        field->set(offer.token.data(), range.counts ? position : drawn, element);
+        field->set(offer.token.data(),
+                   range.series ? range.series->first + position * range.series->step : drawn, element);
       }
     }
     return true;

@@ -104,7 +104,11 @@ const BlockSpec& reorder_spec() {
           "to `width` finished entries from the head, if `released` has room too; allocates up to "
           "`alloc_width`; "
           "sends up to the rate of `allocated`; and pushes on `hold` if it has become full, or stopped being "
-          "so.",
+          "so. Later tokens must not fill a keyed reorder before the one that it waits for has come. So "
+          "freezing puts a `credit` "
+          "called `<name>_room`, with a credit for each entry, just before the place where tokens can first "
+          "overtake each "
+          "other. That needs a queue which all of the reorder's tokens pass, and no others.",
       .ports = {{.name = "in", .help = "Tokens in any order, with `by`; otherwise in program order"},
                 {.name = "done",
                  .min = 0,
@@ -135,7 +139,12 @@ const BlockSpec& reorder_spec() {
             .initial = max_reorder_entries,
             .help =
                 "Most retirements in an epoch; if given, it is also the rate of whole tokens on `retired`"},
-           {.name = "by", .kind = field, .min = 0, .port = "in", .help = "A key that counts up and wraps"},
+           {.name = "by",
+            .kind = field,
+            .min = 0,
+            .port = "in",
+            .help = "A key that counts up and wraps",
+            .generated_series = [](const BlockView& block) { return Series{block.number("start")}; }},
            {.name = "start", .min = 0, .max = ~Word{0}, .initial = 0, .help = "The first key"},
            {.name = "alloc_width", .max = max_queue_rate, .help = "Most allocations in an epoch"},
            {.name = "retire",

@@ -103,6 +103,19 @@ TEST_CASE("a range limits a generated field, of one source or of all") {
   CHECK_THROWS_WITH(generated_ids(two_lanes(), {.ranges = {"id=3..2"}}), has("LOW..HIGH"));
 }
 
+TEST_CASE("generated keys count up for a reorder, and wait for nothing in a schedule") {
+  Payload job("Job");
+  for (const char* field : {"id", "parent", "key"}) job.add(field, 6);
+  const System system("keyed");
+  const auto done =
+      schedule(system, source(system, job), {.by = "id", .waits_for = "parent", .price = Var::field("id")});
+  sink(system, reorder(system, done, {.by = "key", .start = 9}));
+  const FrozenGraph graph = system.freeze();
+  const RunResult result = run_graph(prebuilt(graph), *generate_tokens(graph, {.count = 200}), {});
+  CHECK(result.status == Status::finished);
+  CHECK(result.sinks.at(0).tokens == 200);
+}
+
 TEST_CASE("by default, generated tokens are ones that the blocks can take") {
   const System system("picky");
   const auto stored =

@@ -173,7 +173,7 @@ TEST_CASE("a divergence names both values, and leaves a waveform of the cycles b
   CHECK(outcome.status == 1);
   CHECK_THAT(outcome.out, has(fmt::format("cycle {}, queue execute.issued.vec0", cycle)) &&
                               has("instruction in the model: sequence 1 (TEXP, trace line 2)") &&
-                              has("field index: model 1, rtl 4") && has("waveform: divergence.vcd"));
+                              has("field id: model 1, rtl 4") && has("waveform: divergence.vcd"));
   const std::string waves = core.folder.read("divergence.vcd");
   const auto stamp = [](std::uint64_t at) { return has(fmt::format("\n#{}0\n", at)); };
   CHECK_THAT(waves, has("$timescale 100ps") && has("u_execute_issue") && has("order_q") && has("opcode_f"));
