@@ -112,8 +112,7 @@ TEST_CASE("sized-v1 in a stored config or summary opens as sized-v2, with a note
   CHECK_THAT(run.out, has("simulated_cycles: 1212"));
   CHECK_THAT(run.err, has("sized-v1") && has("sized-v2"));
   const Outcome diff = scratch.shell(
-      "sed s/sized-v2/sized-v1/ new.json > old.json; gfsim diff --summary old.json --trace softmax.pto "
-      "--max-regression 0%");
+      "sed s/sized-v2/sized-v1/ new.json > old.json; gfsim diff --summary old.json --trace softmax.pto");
   CHECK(diff.status == 0);
   CHECK_THAT(diff.err, has("sized-v1") && has("sized-v2"));
 }

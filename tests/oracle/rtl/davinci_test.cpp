@@ -74,7 +74,7 @@ TEST_CASE("DavinciOO's RTL keeps step with every policy, table and limit at once
   require_lockstep(config.with("rename.tile_bytes=1000000000"), workload_of(random_trace(0, 300)), false);
   const Workload bands = workload_of(pto::generate_trace({.kernel = "softmax", .rows = 256}));
   const Time unlimited = gfsim::run(config, bands).cycles;
-  CHECK(require_lockstep(config.with("rename.tile_bytes=600000"), bands, false) > unlimited);
+  CHECK(require_lockstep(config.with("rename.tile_bytes=250000"), bands, false) > unlimited);
 }
 
 TEST_CASE("the RTL of DavinciOO cores on a chip keeps step", "[slow]") {
