@@ -1,5 +1,3 @@
-#include <random>
-
 #include "tests/harness/catch.h"
 #include "tests/traces/assembly/any_program.h"
 #include "tests/traces/assembly/program_text.h"
@@ -136,22 +134,14 @@ TEST_CASE("a program past a limit is refused before it makes a record") {
 }
 
 TEST_CASE("a program with a few words changed runs or is refused") {
-  const std::vector<std::string> odd_words{
-      "-1", "0", "9223372036854775807", "4294967296", "{", "}", "(", "?", "<", "\"", "%n", "f32", "i1"};
   std::mt19937 random(15);  // NOLINT(cert-msc*): the test must repeat
   std::size_t ran = 0, refused = 0;
   for (const char* name : {"tests/traces/assembly/every_form.pto", "traces/attention.pto"}) {
     const std::string original = test::read_file(test::source_dir() / name);
     REQUIRE(test::runs_or_is_refused(original));
-    const std::vector<std::string> words = test::split(original, ' ');
     for (int round = 0; round < 300; ++round) {
-      std::vector<std::string> changed = words;
-      for (auto changes = 1 + random() % 3; changes > 0; --changes) {
-        const std::vector<std::string>& pool = random() % 2 == 0 ? odd_words : words;
-        changed[random() % changed.size()] = pool[random() % pool.size()];
-      }
-      std::string text;
-      for (const std::string& word : changed) text += word + " ";
+      std::string text = original;
+      for (auto changes = 1 + random() % 3; changes > 0; --changes) text = test::mutated(text, random);
       INFO(text);
       ++(test::runs_or_is_refused(text) ? ran : refused);
     }
