@@ -9,7 +9,7 @@ namespace gfsim::pto::assembly {
 // Whether a file that starts with `head` is a program.
 bool looks_like_program(std::string_view head);
 
-// The whole run is rehearsed first, without records. So every fault is an Error here, and none while reading.
+// A fault is an Error here, or in a long run perhaps only when reading comes to it. Likewise the notes.
 std::unique_ptr<Reader> open_program(std::string text, std::string name, const Launch& launch,
                                      const RunLimits& limits = {});
 

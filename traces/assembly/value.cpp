@@ -109,6 +109,7 @@ Handle dense_view(const Type& type, std::span<const std::int64_t> extents, std::
 }
 
 void make_tile(Handle& handle, const Type& type, std::uint64_t address) {
+  handle.storage = 0;
   handle.type = &type;
   handle.address = address;
   handle.dtype = type.dtype;

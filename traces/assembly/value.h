@@ -34,6 +34,8 @@ struct Word {
   bool is_scalar() const { return kind == Kind::integer || kind == Kind::real || kind == Kind::unknown; }
 };
 
+struct Instruction;
+
 // Where a tile or a view lies. Values share one, so a change shows through all of them.
 struct Handle {
   const Type* type = nullptr;  // gives the memory and the layout, or an array's extents
@@ -43,6 +45,12 @@ struct Handle {
   std::uint8_t rank = 0;
   std::array<std::int64_t, 2> physical{};                      // of a tile
   std::array<std::int64_t, max_view_rank> shape{}, strides{};  // a tile's shape is the valid one
+
+  // The same as an operand of a record, while the RecordMaker has the storage of this number. Whatever
+  // changes the handle sets that to 0.
+  mutable const Tile* operand = nullptr;
+  mutable std::uint64_t storage = 0;
+  const Instruction* allocation = nullptr;  // the `alloc_tile` that made it, if one did
 };
 
 struct Value : Word {

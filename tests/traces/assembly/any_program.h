@@ -46,22 +46,22 @@ inline std::string mutated(std::string text, std::mt19937& random) {
                       std::string(words[random() % words.size()]));
 }
 
-// A text is refused when it is opened, or else gives records that read back the same from JSON Lines and that
+// A text is refused with a place, or else gives records that read back the same from JSON Lines and that
 // the data flow takes. Says whether it ran. Any exception is a finding.
 inline bool runs_or_is_refused(const std::string& text) {
   pto::Launch launch{.blocks = 2, .fill = "3"};
   if (text.find("%n:") != text.npos) launch.args["n"] = "130";
   std::unique_ptr<pto::Reader> reader;
+  StringSink sink;
   try {
     reader = pto::assembly::open_program(text, "t", launch, {.steps = 20'000, .records = 2'000});
+    pto::convert_trace(*reader, pto::Format::json_lines, sink);
   } catch (const Error& error) {
     const std::string_view message = error.what();
     if (!message.starts_with("t:") && !message.starts_with("--arg"))
       throw std::logic_error("no place in: " + std::string(message));
     return false;
   }
-  StringSink sink;
-  pto::convert_trace(*reader, pto::Format::json_lines, sink);
   if (!sink.text.empty() && cleaned(sink.text) != sink.text)
     throw std::logic_error("its records do not read back the same");
   const pto::Trace trace = pto::load_trace(*reader->open_block(1));

@@ -149,3 +149,33 @@ TEST_CASE("a program with a few words changed runs or is refused") {
   CHECK(ran > 30);
   CHECK(refused > 30);
 }
+
+TEST_CASE("a long run tells of a fault, or gives a note, when reading comes to it") {
+  const auto on_turn = [](const std::string& ops) {
+    return kernel(
+        "%block = pto.get_block_idx %end = arith.constant 8000 : index scf.for %i = %c0 to %end step %c1 { "
+        "pto.barrier <PIPE_V> "
+        "%is_now = arith.cmpi eq, %i, %c8 : index scf.if %is_now {\n" +
+        ops + "} }");
+  };
+  CHECK_THROWS_WITH(pto::load_trace(*opened(on_turn("%r = arith.divsi %i, %c0 : index"))),
+                    has("k.pto:6:1: arith.divsi: division by zero"));
+  const auto reader =
+      opened(on_turn("%rows = arith.addi %block, %at : i64 pto.set_validshape %t, %rows, %c1"), "blocks=3");
+  for (const std::uint32_t block : {2U, 0U, 1U}) pto::load_trace(*reader->open_block(block));
+  CHECK(
+      reader->notes() ==
+      std::vector<std::string>{
+          "k.pto:6:38: pto.set_validshape: a valid extent of 4096 does not fit the tile, and is taken as 8"});
+
+  // The estimate does not see this loop, but it is refused long before its records reach the limit.
+  const auto endless = pto::assembly::open_program(
+      on_turn("scf.while : () -> () { scf.condition(%true) } do { pto.barrier <PIPE_V> }"), "k.pto", {},
+      {.records = 1'000'000});
+  std::size_t records = 0;
+  const auto read_all = [&] {
+    for (pto::Batch batch; endless->next(batch);) records += batch.records.size();
+  };
+  CHECK_THROWS_WITH(read_all(), has("limit of 1,000,000 records"));
+  CHECK(records < 500'000);
+}

@@ -97,6 +97,10 @@ Stop Core::run(std::span<const Core> cores) {
         this->enter_loop(now);
         continue;
       case repeat_loop: {
+        if (session_.is_sketch) {
+          finish_sketched_loop();
+          break;
+        }
         std::int64_t& index = slots_[now.result].bits;
         const bool ends = __builtin_add_overflow(index, operand(2).bits, &index) || index >= operand(1).bits;
         next_ = ends ? next_ + 1 : code + now.target;
@@ -136,6 +140,8 @@ Stop Core::run(std::span<const Core> cores) {
         take_part(now);
         break;
       case allocate:
+        this->allocate(now);
+        break;
       case declare_tile:
       case assign:
       case pick_slot:
@@ -214,7 +220,20 @@ void Core::enter_loop(const Instruction& loop) {
                      with_commas(session_.limits.steps)));
   }
   slots_[loop.result].set(operand(0));
+  if (session_.is_sketch && first < limit) {
+    const std::uint64_t other_turns = (distance - 1) / static_cast<std::uint64_t>(step);
+    slots_[loop.result].bits += static_cast<std::int64_t>(other_turns / 2) * step;
+    sketched_loops_.emplace_back(session_.work(), static_cast<double>(other_turns));
+  }
   next_ = first < limit ? next_ + 1 : &kernel_.code[loop.target];
+}
+
+void Core::finish_sketched_loop() {
+  const auto [before, other_turns] = sketched_loops_.back();
+  sketched_loops_.pop_back();
+  const Work after = session_.work();
+  session_.skipped.steps += (after.steps - before.steps) * other_turns;
+  session_.skipped.records += (after.records - before.records) * other_turns;
 }
 
 void Core::call(const Instruction& call) {

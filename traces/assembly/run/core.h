@@ -9,17 +9,32 @@ namespace gfsim::pto::assembly {
 // What the user should hear about. Only the first of each kind is told.
 enum class Remark : std::uint8_t { used_data, left_parent, clamped, past_memory };
 
+// Each has the block that it is about, and its text.
+using Remarks = std::map<std::pair<Remark, TileType>, std::pair<std::uint32_t, std::string>>;
+
+// Steps and records.
+struct Work {
+  double steps = 0, records = 0;
+};
+
 // What the cores of a run share.
 struct Session {
   const Program& program;
   RunLimits limits;
-  RecordMaker* maker = nullptr;  // null in a rehearsal, which only counts records
+  RecordMaker* maker = nullptr;  // if null, records are only counted
+  // A sketch estimates the size of a run: no core waits, and each scf.for takes only its middle turn.
+  bool is_sketch = false;
+  Work skipped = {};  // by a sketch
   std::uint32_t block = 0;
   std::uint64_t sequence = 0;  // within the block
   std::uint64_t steps = 0, records = 0, queue_operations = 0;
   std::uint64_t next_checkpoint = 0;  // the step at which to look at the limits and for a cancellation
-  std::map<std::pair<Remark, TileType>, std::string> remarks = {};
+  Remarks remarks = {};
   Draft draft = {};
+
+  Work work() const {
+    return {static_cast<double>(steps) + skipped.steps, static_cast<double>(records) + skipped.records};
+  }
 };
 
 enum class Stop : std::uint8_t { finished, waiting, batch_full };
@@ -63,6 +78,7 @@ class Core {
   void checkpoint();
   void push_frame(const Function& function, const Instruction* call);
   void enter_loop(const Instruction& loop);
+  void finish_sketched_loop();
   void call(const Instruction& call);
   void leave(const Instruction& leave);
   void select(const Instruction& instruction);
@@ -87,6 +103,7 @@ class Core {
   Word offset_pointer(const Value& pointer, std::int64_t elements) const;
   void declare_view(const Type& type);
   void measure_view(const Instruction& instruction);
+  void allocate(const Instruction& instruction);
   void run_on_tile(const Instruction& instruction);
   void make_view(const Instruction& instruction);
   void partition_view(const Instruction& instruction);
@@ -127,15 +144,17 @@ class Core {
   Handle& tile(std::size_t index) const;  // a bound one
   // Makes the result a new handle, for the caller to fill in.
   Handle& new_handle(Kind kind);
+  Handle& copy_handle(Kind kind, const Handle& original);
 
   [[noreturn]] void fail(std::string_view message) const { session_.program.fail(*next_->op, message); }
   [[noreturn]] void fail_expecting(const Word& word, std::string_view expectation,
                                    std::string_view decides) const;
   template <class Text>
   void remark(Remark kind, TileType memory, Text text) {
-    if (session_.maker != nullptr) return;
     const auto [remark, is_new] = session_.remarks.try_emplace({kind, memory});
-    if (is_new) remark->second = session_.program.source.message(next_->op->place, next_->op->name, text());
+    if (is_new)
+      remark->second = {session_.block,
+                        session_.program.source.message(next_->op->place, next_->op->name, text())};
   }
 
   Session& session_;
@@ -145,7 +164,8 @@ class Core {
   const Instruction* next_;
   std::vector<Frame> frames_;
   std::vector<Value> stack_, moving_;
-  Value* slots_ = nullptr;  // of the innermost frame
+  Value* slots_ = nullptr;                               // of the innermost frame
+  std::vector<std::pair<Work, double>> sketched_loops_;  // the work before each, and its other turns
   std::vector<Queue> queues_;
   std::unordered_map<std::uint64_t, Stored> stored_;  // by address, or for an array by declaration and index
   std::int64_t arrays_declared_ = 0;

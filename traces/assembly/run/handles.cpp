@@ -46,16 +46,23 @@ Handle& Core::new_handle(Kind kind) {
   value.kind = kind;
   // A loop makes a handle on each turn, and as a rule nothing holds the last one any more.
   if (value.handle.use_count() != 1) value.handle = std::make_shared<Handle>();
+  value.handle->storage = 0;
+  value.handle->allocation = nullptr;
   return *value.handle;
 }
 
+Handle& Core::copy_handle(Kind kind, const Handle& original) {
+  Handle& copy = new_handle(kind) = original;
+  copy.storage = 0;
+  copy.allocation = nullptr;
+  return copy;
+}
+
 void Core::check_view(const Handle& view) const {
-  if (session_.maker != nullptr) return;  // the rehearsal has seen it
   if (const char* const fault = fault_of_view(view)) fail(fault);
 }
 
 void Core::check_tile(const Handle& tile, std::uint64_t count) {
-  if (session_.maker != nullptr) return;
   if (tile.address > max_address / 2)
     fail(fmt::format("a tile cannot lie at address {}", static_cast<std::int64_t>(tile.address)));
   const TileType memory = tile.type->memory;
@@ -72,6 +79,8 @@ void Core::check_tile(const Handle& tile, std::uint64_t count) {
 }
 
 void Core::set_valid(Handle& tile, std::size_t dimension, std::int64_t extent) {
+  if (tile.shape[dimension] == extent) return;
+  tile.storage = 0;
   tile.shape[dimension] = std::clamp<std::int64_t>(extent, 0, tile.physical[dimension]);
   if (tile.shape[dimension] == extent) return;
   remark(Remark::clamped, {}, [&] {
@@ -109,19 +118,22 @@ void Core::partition_view(const Instruction& instruction) {
   const std::size_t rank = instruction.operands.size() / 2;
   if (rank != parent.rank)
     fail(fmt::format("the view has {}, not {}", counted(parent.rank, "dimension"), rank));
-  Handle& part = new_handle(Kind::view) = parent;
+  Handle& part = copy_handle(Kind::view, parent);
+  bool is_inside = true;
   for (std::size_t d = 0; d < rank; ++d) {
     const std::int64_t offset = integer(1 + d, "an address"), size = integer(1 + rank + d, "a size");
     part.address = advanced(part.address, offset, part.strides[d], part.dtype);
     part.shape[d] = size;
-    if (size > 0 && (offset < 0 || offset > parent.shape[d] - size)) {
+    if (size > 0 && offset >= 0 && offset <= parent.shape[d] - size) continue;
+    is_inside = false;
+    if (size > 0) {
       remark(Remark::left_parent, {}, [&] {
         return fmt::format("in dimension {}, {} elements from offset {} leave the view's extent of {}", d,
                            size, offset, parent.shape[d]);
       });
     }
   }
-  check_view(part);
+  if (!is_inside) check_view(part);
 }
 
 void Core::declare_view(const Type& type) {
@@ -140,7 +152,7 @@ void Core::measure_view(const Instruction& instruction) {
 // The operands are the parent, the corner, the sizes and perhaps the valid shape.
 void Core::take_part(const Instruction& instruction) {
   const Handle& parent = tile(0);
-  Handle& part = new_handle(Kind::tile) = parent;
+  Handle& part = copy_handle(Kind::tile, parent);
   for (std::size_t d = 0; d < 2; ++d) {
     const std::int64_t offset = integer(1 + d, "an address"), size = integer(3 + d, "a size");
     if (size < 1 || size > max_tile_extent)
@@ -165,24 +177,31 @@ void Core::take_part(const Instruction& instruction) {
   check_tile(part);
 }
 
+// The operands are the address and the valid shape, or `no_slot`.
+void Core::allocate(const Instruction& instruction) {
+  const Type& type = *instruction.type;
+  const Slot* const operands = instruction.operands.data();
+  const auto address =
+      static_cast<std::uint64_t>(operands[0] == no_slot ? instruction.immediate : integer(0, "an address"));
+  // In a loop, the handle of the turn before is as a rule free, and just what is asked for.
+  const std::shared_ptr<Handle>& last = slots_[instruction.result].handle;
+  const bool is_same = last.use_count() == 1 && last->allocation == &instruction && last->address == address;
+  const Kind kind = type.kind == Type::Kind::tile ? Kind::tile : Kind::multi_tile;
+  if (!is_same) {
+    make_tile(new_handle(kind), type, address);
+    check_tile(*last, type.count);
+    last->allocation = &instruction;
+  }
+  slots_[instruction.result].kind = kind;
+  for (std::size_t d = 0; d < 2; ++d) {
+    const std::int64_t stated = type.valid[d] == dynamic ? type.extents[d] : type.valid[d];
+    const std::int64_t extent = operands[1 + d] == no_slot ? stated : integer(1 + d, "a size");
+    if (last->shape[d] != extent) set_valid(*last, d, extent);
+  }
+}
+
 void Core::run_on_tile(const Instruction& instruction) {
-  const std::vector<Slot>& operands = instruction.operands;
   switch (instruction.code) {
-    case Code::allocate: {
-      const Type& type = *instruction.type;
-      Handle& made = new_handle(type.kind == Type::Kind::tile ? Kind::tile : Kind::multi_tile);
-      make_tile(made, type,
-                static_cast<std::uint64_t>(operands[0] == no_slot ? instruction.immediate
-                                                                  : integer(0, "an address")));
-      for (std::size_t d = 0; d < 2; ++d) {
-        if (operands[1 + d] != no_slot) {
-          set_valid(made, d, integer(1 + d, "a size"));
-        } else if (type.valid[d] > made.shape[d]) {
-          set_valid(made, d, type.valid[d]);
-        }
-      }
-      return check_tile(made, type.count);
-    }
     case Code::declare_tile: {
       Handle& declared = new_handle(Kind::tile);
       make_tile(declared, *instruction.type, 0);
@@ -194,6 +213,7 @@ void Core::run_on_tile(const Instruction& instruction) {
       if (moved.kind != Kind::tile && moved.kind != Kind::view) fail_expecting(moved, "a tile", "");
       moved.handle->address = address_in(operand(1));
       moved.handle->is_bound = true;
+      moved.handle->storage = 0;
       slots_[instruction.result] = moved;
       return moved.kind == Kind::tile ? check_tile(*moved.handle) : check_view(*moved.handle);
     }
@@ -203,7 +223,7 @@ void Core::run_on_tile(const Instruction& instruction) {
       const std::int64_t index = integer(1, "an address");
       if (static_cast<std::uint64_t>(index) >= all.type->count)
         fail(fmt::format("there is no slot {} among {}", index, all.type->count));
-      (new_handle(Kind::tile) = all).address += static_cast<std::uint64_t>(index) * all.type->slot_bytes();
+      copy_handle(Kind::tile, all).address += static_cast<std::uint64_t>(index) * all.type->slot_bytes();
       return;
     }
     case Code::reshape: {

@@ -38,7 +38,7 @@ void Core::open_queue(const Instruction& instruction) {
 }
 
 bool Core::must_wait(Code code, const Fifo& fifo, std::span<const Core> cores) const {
-  if (code == Code::queue_free) return false;
+  if (code == Code::queue_free || session_.is_sketch) return false;
   const bool pops = code == Code::queue_pop;
   return std::ranges::any_of(cores, [&](const Core& peer) {
     if (peer.kind() == kind()) return false;
@@ -57,6 +57,7 @@ bool Core::must_wait(Code code, const Fifo& fifo, std::span<const Core> cores) c
 void Core::bind_slot(const Instruction& instruction, const Queue& queue, const Fifo& fifo, Value& entry) {
   const QueueSettings& settings = queue.settings;
   Handle& handle = *entry.handle;
+  handle.storage = 0;
   if (entry.kind == Kind::tile) {
     const std::int64_t buffer = integer(queue.buffers[index_of(fifo.direction)], "an address");
     handle.address =

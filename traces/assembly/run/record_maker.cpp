@@ -9,8 +9,8 @@ template <class T>
 template <class Make>
 const T* RecordMaker::Memo<T>::find_or_make(const Key& key, Arena& arena, Make make) {
   const Entry*& entry = entries_[key.hash() >> (64 - hash_bits)];
-  if (entry == nullptr || entry->hash != key.hash() || !std::ranges::equal(entry->key, key.words()))
-    entry = &arena.make<Entry>(make(), key.hash(), arena.copy(key.words()));
+  if (entry == nullptr || !key.has_words(entry->key))
+    entry = &arena.make<Entry>(make(), arena.copy(key.words()));
   return entry->made;
 }
 
@@ -20,6 +20,7 @@ void RecordMaker::start(Batch& batch) {
   if (storage_ == nullptr || storage_->arena.bytes() > storage_bytes) {
     storage_ = std::make_shared<Storage>();
     storage_->program = program_;
+    ++storages_;
     tiles_ = {};
     operations_ = {};
   }
@@ -28,7 +29,16 @@ void RecordMaker::start(Batch& batch) {
   batch_ = &batch;
 }
 
-const Tile* RecordMaker::tile_of(const Handle& handle, bool bypasses_cache) {
+inline const Tile* RecordMaker::tile_of(const Handle& handle, bool bypasses_cache) {
+  if (bypasses_cache) return find_tile(handle, true);
+  if (handle.storage != storages_) {
+    handle.operand = find_tile(handle, false);
+    handle.storage = storages_;
+  }
+  return handle.operand;
+}
+
+const Tile* RecordMaker::find_tile(const Handle& handle, bool bypasses_cache) {
   const Type& type = *handle.type;
   const bool is_view = type.memory == TileType::global;
   Key key;

@@ -68,6 +68,12 @@ class RecordMaker {
     void add(const void* pointer) { add(std::uint64_t{reinterpret_cast<std::uintptr_t>(pointer)}); }
     std::span<const std::uint64_t> words() const { return {words_.data(), size_}; }
     std::uint64_t hash() const { return hash_; }
+    // Keys are too short for memcmp to pay.
+    bool has_words(std::span<const std::uint64_t> others) const {
+      std::size_t same = 0;
+      while (same < size_ && same < others.size() && words_[same] == others[same]) ++same;
+      return same == size_ && same == others.size();
+    }
 
    private:
     std::array<std::uint64_t, 2 * max_inputs + 8> words_;
@@ -86,7 +92,6 @@ class RecordMaker {
     static constexpr unsigned hash_bits = 11;
     struct Entry {
       const T* made;
-      std::uint64_t hash;
       std::span<const std::uint64_t> key;
     };
     std::array<const Entry*, std::size_t{1} << hash_bits> entries_{};
@@ -98,10 +103,12 @@ class RecordMaker {
   };
 
   const Tile* tile_of(const Handle& handle, bool bypasses_cache);
+  const Tile* find_tile(const Handle& handle, bool bypasses_cache);
   const Operation* make_operation(const Draft& draft, Unit unit, std::span<const Tile* const> tiles);
 
   std::shared_ptr<const Program> program_;
   std::shared_ptr<Storage> storage_;
+  std::uint64_t storages_ = 0;  // made so far
   Memo<Tile> tiles_;
   Memo<Operation> operations_;
   Batch* batch_ = nullptr;
