@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(gfsim VERSION 0.1.0 DESCRIPTION "Queue-level hardware simulator" LANGUAGES CXX)
+project(gfsim VERSION 0.2.0 DESCRIPTION "Queue-level hardware simulator" LANGUAGES CXX)
 
 option(GFSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(GFSIM_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})

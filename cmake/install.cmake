@@ -30,7 +30,7 @@ install(FILES cli/completion.zsh DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor
 install(EXPORT gfsim NAMESPACE gfsim:: FILE gfsim-targets.cmake DESTINATION ${package_dir})
 configure_package_config_file(cmake/gfsim-config.cmake.in package/gfsim-config.cmake
   INSTALL_DESTINATION ${package_dir} PATH_VARS resource_dir)
-write_basic_package_version_file(package/gfsim-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/gfsim-config-version.cmake COMPATIBILITY SameMajorVersion)
 install(FILES cmake/systemc.cmake ${PROJECT_BINARY_DIR}/package/gfsim-config.cmake
   ${PROJECT_BINARY_DIR}/package/gfsim-config-version.cmake DESTINATION ${package_dir})
 
