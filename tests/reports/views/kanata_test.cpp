@@ -136,7 +136,7 @@ TEST_CASE("a narrowed Kanata log has the instructions in flight, and says what i
 
 TEST_CASE("tabs and line ends in a source file's name stay out of a Kanata log") {
   nlohmann::json document =
-      nlohmann::json::parse(converted(vector_op("TEXP", {1}, {2}), pto::Format::canonical));
+      nlohmann::json::parse(converted(tile_op("TEXP", {1}, {2}), pto::Format::canonical));
   document["metadata"].erase("content_hash");
   document["records"][0]["source"] = {{"file", "a\tb\nR.cpp"}, {"line", 7}, {"column", 1}};
   CHECK(KanataLog(viewed(&ViewRequest::pipeview, document.dump()).file).ops.at(0).tooltip == "a?b?R.cpp:7");

@@ -28,7 +28,7 @@ TEST_CASE("a range of cycles is A:B with either end open, and nothing else") {
 
 TEST_CASE("the text timeline has a letter for each cycle of a short trace") {
   const std::string text =
-      viewed(nullptr, vector_op("TLOAD", {9}, {1}, 3) + vector_op("TADD", {1}, {2})).written.timeline;
+      viewed(nullptr, tile_op("TLOAD", {9}, {1}, 3) + tile_op("TADD", {1}, {2})).written.timeline;
   CHECK_THAT(text, has("cycles 0 to 11, 1 to a column"));
   CHECK_THAT(text, has("       0 TLOAD            tma0            0        3  XXXccR\n"));
   CHECK_THAT(text, has("       1 TADD             vec0            4        9   dddXXXXXccR\n"));
@@ -115,7 +115,7 @@ TEST_CASE("a timeline that is over its size keeps the earliest instructions, and
 
 TEST_CASE("a report with too many swimlanes keeps the slowest core's, and says so") {
   std::string trace;
-  for (int block = 0; block < 20; ++block) trace += vector_op("TADD", {1}, {2}, 1 + block, block);
+  for (int block = 0; block < 20; ++block) trace += tile_op("TADD", {1}, {2}, 1 + block, block);
   const Viewed view = viewed(&ViewRequest::report, trace, {"vec.count=253"});
   CHECK(reported_run(view.file).at("shown").at("timeline").at("machines").at(0) == 19);
   CHECK_THAT(view.written.notes.at(0), has("has swimlanes for 16 of 20 cores"));

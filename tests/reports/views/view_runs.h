@@ -67,7 +67,7 @@ inline Selection middle_of_block_1(const analysis::RecordedRun& run) {
 
 // With two tags, the third instruction never gets one.
 inline std::string three_writes() {
-  return vector_op("TEXP", {}, {1}) + vector_op("TEXP", {}, {2}) + vector_op("TEXP", {}, {3});
+  return tile_op("TEXP", {}, {1}) + tile_op("TEXP", {}, {2}) + tile_op("TEXP", {}, {3});
 }
 
 struct Errand : Payload {
