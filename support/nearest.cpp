@@ -27,7 +27,8 @@ bool is_slip_for(std::string_view typed, std::string_view name) {
   const auto alike = [](std::string_view a, std::string_view b) {
     return edit_distance(a, b) <= (std::max(a.size(), b.size()) + 1) / 3;
   };
-  return alike(typed, name) && alike(leaf(typed), leaf(name));
+  return alike(typed, name) &&
+         (alike(leaf(typed), leaf(name)) || leaf(typed).substr(0, 4) == leaf(name).substr(0, 4));
 }
 
 }  // namespace

@@ -7,6 +7,10 @@ namespace gfsim {
 ModelPtr graph_model(FrozenGraph graph) {
   Model model{graph->name};
   for (GraphKey& key : keys_of(*graph)) {
+    if (key.is_constant && key.range.min == 0 && key.range.max == 1) {
+      model.keys.push_back(KeySpec::flag(std::move(key.name), key.value != 0, std::move(key.help)));
+      continue;
+    }
     model.keys.push_back({std::move(key.name),
                           key.choices.empty() ? KeySpec::Type::number : KeySpec::Type::choice, key.value,
                           key.range.min, key.range.max, std::move(key.choices), std::move(key.help)});

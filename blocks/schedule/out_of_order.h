@@ -30,7 +30,7 @@ struct OutOfOrderOptions {
   std::uint64_t buses = 1;  // completions that are broadcast in an epoch
   FieldOf<T> sizes;         // the bytes of each of `writes`
   std::uint64_t bytes = max_live_bytes;
-  std::string bytes_key;
+  std::string bytes_key, window_key;
 };
 
 // Runs the tokens of a `reorder` out of order, and returns their completions for its `done`. The engines are
@@ -67,7 +67,8 @@ Stream<T> schedule(const System& system, const Stream<T>& allocated, const Strea
                                    .provides = options.writes,
                                    .reuse = options.reuse,
                                    .after = options.after,
-                                   .policy = options.issue_policy});
+                                   .policy = options.issue_policy,
+                                   .entries_key = options.window_key});
   std::size_t lane = 0;
   for (const LaneGroup& group : options.groups) {
     for (std::uint64_t number = 0; number < group.lanes; ++number, ++lane) {

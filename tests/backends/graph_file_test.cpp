@@ -60,7 +60,12 @@ TEST_CASE("a fault in a graph file is named, with its place") {
   };
   const std::vector<Fault> faults{
       {"/format", "gfsim-summary", "g.json: it is no graph file"},
-      {"/format_version", 2, "format_version is 2"},
+      {"/format_version", 3, "format_version is 3"},
+      {"/description/stage", 1, "unknown key stage"},
+      {"/description/clock_mhz", "fast", "clock_mhz must be a whole number"},
+      {"/description/stages", nlohmann::json::parse(R"([{"name": "a,b", "queues": []}])"), "only letters"},
+      {"/description/lanes", nlohmann::json::parse(R"([{"name": "a", "kind": "a", "gauge": "b"}])"),
+       "a gauge that it lacks"},
       {"/constans", json::object(), "did you mean 'constants'"},
       {"/constants/gian", 4, "no constant 'gian'; did you mean 'gain'"},
       {"/layouts", json::array(), "it has no 'layouts'"},

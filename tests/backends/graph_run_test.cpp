@@ -149,8 +149,8 @@ TEST_CASE("a run counts its traffic, and can stop early") {
   const GraphResult whole =
       run_graph(prebuilt(graph), *generate_tokens(graph, {.count = 300}), {.meter_everything = true});
   CHECK(whole.cycles == 304);
-  CHECK(whole.sources == std::vector<TerminalTraffic>{{"source", 300, 0, 299}});
-  CHECK(whole.sinks == std::vector<TerminalTraffic>{{"sink", 300, 4, 303}});
+  CHECK(whole.sources == std::vector<TerminalTraffic>{{"source", 300, 0, 299, 299 * 150}});
+  CHECK(whole.sinks == std::vector<TerminalTraffic>{{"sink", 300, 4, 303, 307 * 150}});
   CHECK(whole.occupancy.size() == graph->gauges.size() + graph->queues.size());
   const GraphResult part = run_graph(prebuilt(graph), *generate_tokens(graph, {}), {.until = 100});
   CHECK(part.status == Status::paused);

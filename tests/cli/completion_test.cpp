@@ -21,7 +21,7 @@ TEST_CASE("bash completes commands, options, choices, config keys and files") {
   CHECK(after("gfsim run --backend pre") == "prebuilt");
   CHECK(after("gfsim run --config=davinci1") == "davinci1.toml");
   CHECK(after("gfsim run --trace soft") == "soft one.pto|softmax.pto");
-  CHECK(after("gfsim sweep --vary rob.") == "rob.entries=");
+  CHECK(after("gfsim sweep --vary rob.") == "rob.entries=|rob.retire_width=");
   CHECK(after("gfsim run --set model.semantics=") == "frozen|standard");
 }
 

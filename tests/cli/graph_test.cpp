@@ -47,7 +47,8 @@ TEST_CASE("run takes a graph and its tokens, and writes its reports") {
 TEST_CASE("a graph that deadlocks exits with 3, names the key, and still writes its summary") {
   const Scratch scratch;
   const Outcome run = scratch.shell(
-      "gfsim graph --set rename.tile_tags=2 | gfsim run --graph - --range writes=1..2 --summary-out s.json");
+      "gfsim graph --set rename.tile_tags=2 | gfsim run --graph - --range writes=1..2 --range write_bytes=0 "
+      "--summary-out s.json");
   CHECK(run.status == 3);
   CHECK_THAT(run.err, has("Raise rename.tile_tags"));
   CHECK(nlohmann::json::parse(scratch.read("s.json"))["status"] == "deadlock");

@@ -39,7 +39,8 @@ OutOfOrderOptions<PtoInst> back_end(const Config& config) {
           .buses = config["completion.buses"],
           .sizes = &PtoInst::write_bytes,
           .bytes = limit(config, "rename.tile_bytes").value_or(max_live_bytes),
-          .bytes_key = "rename.tile_bytes"};
+          .bytes_key = "rename.tile_bytes",
+          .window_key = "issue_queue.entries"};
 }
 
 // The engines share a FIFO of completed instructions, with a slot for each.
