@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "blocks/queue/moves.h"
+#include "blocks/rename/limits.h"
 #include "sim/id_pool.h"
 
 namespace gfsim::providers {
@@ -24,10 +25,12 @@ class Rename final : public Block {
 
   bool has_resources_for(const Token* token) const {
     if (renamed_ - retired_ == entries_) return false;
-    if (sizes_.count != 0 && live_bytes_->level() + bytes_written_by(token) > bytes_) return false;
+    if (limits_bytes() && live_bytes_->level() + bytes_written_by(token) > bytes_) return false;
     const std::uint64_t free_tags = tags_ - held_.level();
     return free_tags >= writes_.count || free_tags >= writes_.for_each(token, [](Word, std::size_t) {});
   }
+
+  bool limits_bytes() const { return sizes_.count != 0 && bytes_ < max_live_bytes; }
 
   Word bytes_written_by(const Token* token) const {
     Word bytes = 0;
@@ -75,11 +78,13 @@ class Rename final : public Block {
     retired_ += count;
     const std::uint32_t end = displaced_end_after_[retired_ & token_mask_];
     held_.leave(now, end - displaced_begin_);
+    Word freed_bytes = 0;
     for (; displaced_begin_ != end; ++displaced_begin_) {
       const std::size_t id = id_of(displaced_[displaced_begin_ & displaced_mask_]);
       free_.give_back(id);
-      if (sizes_.count != 0) live_bytes_->leave(now, size_of_id_[id]);
+      if (sizes_.count != 0) freed_bytes += size_of_id_[id];
     }
+    if (freed_bytes != 0) live_bytes_->leave(now, freed_bytes);
   }
 
   Port<B, "in"> in_{site};

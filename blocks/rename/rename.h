@@ -1,6 +1,7 @@
 // A part of the out-of-order back end in blocks/schedule/out_of_order.h.
 #pragma once
 
+#include "blocks/rename/limits.h"
 #include "blocks/reorder/reorder.h"
 
 namespace gfsim {
@@ -9,7 +10,6 @@ const BlockSpec& rename_spec();
 
 inline constexpr std::uint64_t max_tags = 1U << 24;
 inline constexpr std::uint64_t max_tag_list = 64;
-inline constexpr std::uint64_t max_live_bytes = std::uint64_t{1} << 48;
 
 // The width that lists of keys need. They become lists of tags: the tag plus 1, under a generation bit.
 constexpr std::uint64_t tag_bits(std::uint64_t tags) {
