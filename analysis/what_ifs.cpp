@@ -87,6 +87,11 @@ class Proposals {
     return config;
   }
 
+  // Of the proposal that `config_for` took last.
+  bool speeds_up(const Proposal& proposal, const std::string& kind) const {
+    return proposal.changes_prices ? cheaper_kinds_.contains(kind) : proposal.lane_kind == kind;
+  }
+
  private:
   bool was_waited_on(const std::string& gauge) const {
     const std::vector<GaugeNode>& gauges = run_.result.graph->gauges;
@@ -101,26 +106,31 @@ class Proposals {
       sample_ = dearest_instructions(run_);
       sample_work_ = work_of(run_.config());
     }
-    return work_of(config) < sample_work_;
+    cheaper_kinds_.clear();
+    for (const auto& [kind, cycles] : work_of(config)) {
+      if (cycles < sample_work_[kind]) cheaper_kinds_.insert(kind);
+    }
+    return !cheaper_kinds_.empty();
   }
 
-  Time work_of(const Config& config) const {
-    struct Work final : RetireListener {
-      void retired(std::uint32_t /*block*/, std::span<const Executed> tokens) override {
-        for (const Executed& token : tokens) cycles += token.stamps[stage + 1] - token.stamps[stage];
-      }
-      std::size_t stage = 0;
-      Time cycles = 0;
-    } work;
-    work.stage = std::min(run_.outline().executing.value_or(0), run_.outline().stages.size() - 2);
-    run(config, *sample_, {.backend = backend_, .listeners = {&work}});
-    return work.cycles;
+  // By the kind of lane.
+  ByName<Time> work_of(const Config& config) const {
+    Timeline timeline;
+    const RunResult result = run(config, *sample_, {.backend = backend_, .listeners = {&timeline}});
+    const std::size_t stage = result.outline->executing.value_or(0);
+    ByName<Time> work;
+    for (const Executed& token : timeline.cores[0]) {
+      if (token.lane != no_lane && stage + 1 < result.outline->stages.size())
+        work[result.outline->lanes[token.lane].kind] += token.stamps[stage + 1] - token.stamps[stage];
+    }
+    return work;
   }
 
   const RecordedRun& run_;
   const BackendChoice& backend_;
   std::optional<Workload> sample_;
-  Time sample_work_ = 0;
+  ByName<Time> sample_work_;
+  std::set<std::string> cheaper_kinds_;
 };
 
 }  // namespace
@@ -128,8 +138,10 @@ class Proposals {
 void add_what_ifs(Explanation& explanation, const RecordedRun& run, const BackendChoice& backend, bool all) {
   constexpr std::uint64_t long_trace = 100'000;
   const Bounds& bounds = explanation.bounds;
-  const bool is_saturated =
-      !all && run.result.records >= long_trace && whole_percent(bounds.engine, explanation.cycles) >= 99;
+  // On a chip, how long a lane works may depend on what the others do.
+  const bool is_saturated = !all && run.result.records >= long_trace &&
+                            run.result.graph->description.cores.empty() &&
+                            whole_percent(bounds.engine, explanation.cycles) >= 99;
   const std::vector<Proposal>& named = run.result.graph->description.what_ifs;
   Proposals proposals(run, backend);
   std::vector<Config> configs;
@@ -137,7 +149,7 @@ void add_what_ifs(Explanation& explanation, const RecordedRun& run, const Backen
     WhatIf what_if{proposal.description};
     std::optional<Config> config = proposals.config_for(proposal, what_if);
     if (!config) continue;
-    if (is_saturated && !named.empty() && proposal.lane_kind != bounds.busiest_kind) {
+    if (is_saturated && !named.empty() && !proposals.speeds_up(proposal, bounds.busiest_kind)) {
       ++explanation.what_ifs_left_out;
       continue;
     }
