@@ -43,6 +43,7 @@ struct Draft {
   std::vector<std::shared_ptr<BlockNode>> blocks;
   std::deque<Queue> queues;
   ByName<std::size_t> default_names;
+  ByName<std::size_t> queue_name_clashes;
   std::set<std::string> queue_names;  // those that do not come from a block's path
 };
 

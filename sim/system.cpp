@@ -31,10 +31,10 @@ void Wire::set_name(std::string_view name) const {
 
 void Wire::set_free_name(std::string_view name) const {
   const std::string& scope = draft_->queue(queue_).scope;
-  std::string free(name);
-  for (std::size_t use = 2; draft_->queue_names.contains(scope + free); ++use)
-    free = fmt::format("{}_{}", name, use);
-  set_name(free);
+  std::string path = scope + std::string(name);
+  for (const std::string wanted = path; draft_->queue_names.contains(path);)
+    path = fmt::format("{}_{}", wanted, 1 + ++draft_->queue_name_clashes[wanted]);
+  set_name(std::string_view(path).substr(scope.size()));
 }
 
 void Wire::join_to(const Wire& produced) const {

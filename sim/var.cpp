@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <optional>
 #include <tuple>
 #include <unordered_map>
@@ -16,6 +17,7 @@ struct Var::Node {
   std::string name;
   std::array<std::shared_ptr<const Node>, 3> args;
   std::optional<Range> range;
+  std::size_t depth = 0;
 };
 
 class Var::Flattener {
@@ -75,7 +77,12 @@ Var Var::of(Op op, const Var& a, const Var& b, const Var& c) {
   const bool a_known = a.node_->op == Op::literal;
   if (op == Op::select && a_known) return a.node_->value != 0 ? b : c;
   if (a_known && b.node_->op == Op::literal) return apply(op, a.node_->value, b.node_->value);
-  return Var(Node{.op = op, .args = {a.node_, b.node_, c.node_}});
+  // Flattening and freeing go down a chain by recursion.
+  constexpr std::size_t max_depth = 8192;
+  const std::size_t depth = 1 + std::max({a.node_->depth, b.node_->depth, c.node_->depth});
+  if (depth > max_depth)
+    throw Error(fmt::format("an expression chains more than {} operations; split it", max_depth));
+  return Var(Node{.op = op, .args = {a.node_, b.node_, c.node_}, .depth = depth});
 }
 
 Expression Var::flatten(const std::vector<Var>& results, Constants& constants, ConstantRanges* ranges) {

@@ -175,3 +175,14 @@ def test_a_misspelt_field_is_named():
         ac.compute(ac.source(Item), lambda x: x.with_fields(key=x.cylces))  # here
 
     assert "did you mean 'cycles'" in refusal(body)
+
+
+def test_an_endless_expression_is_refused():
+    def count_up(number):
+        while True:
+            number = number + 1  # here
+
+    def body():
+        ac.source(int).apply(count_up)
+
+    assert "chains more than" in refusal(body)

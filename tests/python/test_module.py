@@ -153,6 +153,22 @@ def test_the_command_passes_a_model_on(tmp_path):
     assert command("graph", "--model", "two.py:short", "-o", "two.py", cwd=tmp_path).returncode == 2
 
 
+def test_tokens_that_came_out_can_go_in_again(tmp_path):
+    (tmp_path / "0.jsonl").write_text('{"level": -5}')
+    for step in range(2):
+        command(
+            "run",
+            "--model",
+            "amplifier.py",
+            "--tokens",
+            f"{step}.jsonl",
+            "--tokens-out",
+            f"{step + 1}.jsonl",
+            cwd=tmp_path,
+        )
+    assert '"level":-45' in (tmp_path / "2.jsonl").read_text()
+
+
 def listings(page):
     return re.findall(r"```python\n(.*?)```", (SOURCE / "docs" / page).read_text(), re.DOTALL)
 
