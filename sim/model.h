@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "sim/config.h"
+#include "sim/var.h"
 
 namespace gfsim {
 
@@ -18,6 +19,12 @@ struct Model {
   // Optional. What the user should hear about a config, such as that it can be read in two ways.
   std::function<std::vector<std::string>(const Config&)> review = {};
 };
+
+// The value of a key, as a constant of the graph that has the key's name and range.
+inline Var constant_of(const Config& config, std::string_view key) {
+  const KeySpec& spec = config.spec_of(key);
+  return Var::constant(std::string(key), config[key], spec.min, spec.max);
+}
 
 // The model of a topology function.
 ModelPtr define_model(std::string name, std::vector<KeySpec> keys,

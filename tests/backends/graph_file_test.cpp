@@ -175,4 +175,13 @@ TEST_CASE("DOT has a node for each block, an edge for each queue and a box for e
   CHECK_THAT(to_dot(*examples::elaborate("first_pipeline")), has("style=dashed"));
 }
 
+TEST_CASE("a graph file keeps the ranges of its constants") {
+  Graph ranged = *scaler_graph();
+  ranged.ranges["gain"] = {1, 9};
+  json document = json::parse(to_json(*freeze(ranged)));
+  CHECK(loaded_from(document.dump())->ranges == ranged.ranges);
+  document["constants"]["gain"] = 10;
+  CHECK_THROWS_WITH(loaded_from(document.dump()), has("constant gain is 10; make it 1 to 9"));
+}
+
 }  // namespace gfsim::test

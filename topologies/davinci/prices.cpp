@@ -1,5 +1,6 @@
 #include "topologies/davinci/prices.h"
 
+#include "sim/model.h"
 #include "topologies/davinci/engines.h"
 #include "topologies/davinci/model.h"
 
@@ -42,8 +43,7 @@ V v1_prices_by_size(const V& opcode) {
 template <class V>
 V value_of(const Config& config, std::string_view key) {
   if constexpr (std::is_same_v<V, Var>) {
-    const KeySpec& spec = config.spec_of(key);
-    return Var::constant(std::string(key), config[key], spec.min, spec.max);
+    return constant_of(config, key);
   } else {
     return config[key];
   }
