@@ -77,6 +77,7 @@ await pageTest("the keyboard alone zooms, pans, chooses and reads values", SOFTM
   await page.tab.focus("button.more");
   await page.keyboard.press("Enter");
   await hasFocus(".card *");
+  await page.text(".queues h3");
   await page.call(() => document.querySelector(".queues [role=slider]").focus());
   await page.keyboard.press("ArrowRight");
   await page.until(() => document.getElementById("tooltip").textContent.endsWith("from cycle 2"));
@@ -108,16 +109,16 @@ const DIFF = `gfsim trace gen softmax --blocks 2 -o a.pto; gfsim trace gen softm
 
 await pageTest("a diff has both runs on one axis, links their instructions, and walks a group", DIFF, async () => {
   assert.equal((await page.texts("canvas")).length, 1);
-  await page.click("button.link", "changed TROWMAX");
+  await page.click("button.link", "2 changed TLOAD");
   await page.text(".instruction", "float32[64x128]");
   await page.text(".found", "1 of 2");
   // An instruction before it was removed, so its match has another position.
-  await page.text(".match", "before: TROWMAX, sequence 4");
+  await page.text(".match", "before: TLOAD, sequence 1");
   await page.keyboard.press("Enter");
   await page.text(".instruction > p", "after · block 1");
   const stamps = await shownStamps();
-  await page.click(".match button", "before: TROWMAX, sequence 4");
-  await page.text(".instruction", "float32[64x64]");
+  await page.click(".match button", "before: TLOAD, sequence 1");
+  await page.text(".instruction", "float32[64x256]");
   assert.deepEqual(await shownStamps(), stamps);
   await page.text(".tabs [aria-pressed=true]", "before");
   await page.checkAccessibility();

@@ -16,7 +16,7 @@ await pageTest("the first screen has the time, the bottleneck, the best change a
   await page.text(".note", "flat price");
   for (const selector of [".answers", ".note", "canvas"]) await page.inSight(selector);
 
-  const expected = { "Critical path": "TROWMAX\t139\t30.7%", Utilization: "tma\t1\t56.5%", Queues: "window.vec0\n\nmean 2.8", Topology: "dispatched.vec0", Config: "frontend_width.width" };
+  const expected = { "Critical path": "TROWMAX\t139\t30.7%", Utilization: "tma\t1\t56.5%", Queues: "window.vec0\n\nmean 2.75, peak 5 of 8", Topology: "dispatched.vec0", Config: "model.semantics\tfrozen\tstandard" };
   for (const [title, part] of Object.entries(expected)) assert.ok((await page.text(".card", part)).startsWith(title), title);
   await page.text(".status", "Cycles 0 to 453: every instruction");
   assert.deepEqual(await colourAt("tma0", 100), [0xdd, 0x8a, 0x14], "on the critical path");
@@ -121,7 +121,9 @@ await pageTest("a deadlock is the verdict, with what ran before it", DEADLOCK, a
   await chosen("TLOAD, sequence 1");
 });
 
-await pageTest("an empty trace has a report that says so", ": | gfsim run --trace - --report-out report.html", () => page.text("h1", "nothing ran"));
+const IDLE = "printf 'func.func @idle() {\\n  return\\n}\\n' | gfsim run --trace - --report-out report.html";
+
+await pageTest("a program that makes no instructions has a report that says so", IDLE, () => page.text("h1", "nothing ran"));
 
 const NARROWED = "gfsim trace gen softmax --blocks 3 | gfsim run --trace - --block 2 --cycles 300:400 --report-out report.html";
 

@@ -20,8 +20,9 @@ export async function pointAt(row, cycle) {
   return [canvas.x + (canvas.width * (cycle - begin)) / (end - begin), label.y + label.height / 2].map(Math.round);
 }
 
-// Instructions are unpacked after the first paint.
+// Instructions are unpacked after the first paint that needs them.
 export async function clickSlice(row, cycle) {
+  await page.call(() => new Promise(requestAnimationFrame));
   await page.text(".status", "every ");
   await page.tab.mouse.click(...(await pointAt(row, cycle)));
 }
@@ -31,7 +32,9 @@ export async function colourAt(row, cycle) {
   const read = ([x, y]) => {
     const canvas = document.querySelector("canvas");
     const { left, top } = canvas.getBoundingClientRect();
-    return [...canvas.getContext("2d").getImageData(Math.round(x - left), Math.round(y - top - 9), 1, 1).data.slice(0, 3)];
+    const pixel = new OffscreenCanvas(1, 1).getContext("2d");
+    pixel.drawImage(canvas, Math.round(left - x), Math.round(top - y + 9));
+    return [...pixel.getImageData(0, 0, 1, 1).data.slice(0, 3)];
   };
   return page.call(read, await pointAt(row, cycle));
 }
