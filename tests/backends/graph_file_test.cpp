@@ -42,6 +42,18 @@ TEST_CASE("a saved graph loads as the same graph") {
   }
 }
 
+TEST_CASE("a graph that was saved before a policy existed keeps the behaviour that it had") {
+  json document = document_of(default_davinci().elaborate());
+  const json whole = document;
+  std::size_t erased = 0;
+  for (json& block : document["blocks"]) {
+    if (block["kind"] == "route") erased += block["params"].erase("policy");
+    if (block["kind"] == "reorder") erased += block["params"].erase("retire");
+  }
+  CHECK(erased == 2);
+  CHECK(document_of(loaded_from(document.dump())) == whole);
+}
+
 TEST_CASE("a graph file's layout and order do not matter") {
   json document = document_of(scaler_graph());
   std::reverse(document["blocks"].begin(), document["blocks"].end());

@@ -39,7 +39,6 @@ TEST_CASE("a few random topologies move tokens through every block of the catalo
   }
 }
 
-// One seed at a time: in a large graph blocks share their wakes, which could hide a lost one.
 TEST_CASE("skipping idle epochs changes nothing in random topologies", "[random_topologies]") {
   const std::uint64_t first = from_environment("GFSIM_FIRST_SEED", 1);
   const std::uint64_t seeds = from_environment("GFSIM_SEEDS", 60);
