@@ -1,4 +1,5 @@
-// Banked storage in front of a pipeline for each port. A bank takes one access at a time, so those of a cycle never meet.
+// Banked storage in front of a pipeline for each port. A bank takes one access at a time,
+// so those of a cycle never meet.
 module gfsim_memory #(
     parameter int IN_COUNT = 1,
     parameter int IN_RATE = 1,

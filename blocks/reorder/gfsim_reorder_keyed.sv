@@ -37,7 +37,8 @@ module gfsim_reorder_keyed #(
       if (entering)
         for (int e = 0; e < ENTRIES; e++)
           if (!used_d[e]) free = e;
-          else if (tokens_d[e*BITS+KEY_OFFSET+:KEY_BITS] == in_data_i[lane*BITS+KEY_OFFSET+:KEY_BITS]) entering = 1'b0;
+          else if (tokens_d[e*BITS+KEY_OFFSET+:KEY_BITS] == in_data_i[lane*BITS+KEY_OFFSET+:KEY_BITS])
+            entering = 1'b0;
       if (entering) begin
         tokens_d[free*BITS+:BITS] = in_data_i[lane*BITS+:BITS];
         used_d[free] = 1'b1;

@@ -142,5 +142,6 @@ module gfsim_route #(
   always_ff @(posedge clk_i) turn_q <= rst_ni ? turn_d : '0;
 
   logic unused_inputs;
-  assign unused_inputs = ^{in_valid_i, done_valid_i, done_data_i, out_held_i, ports, best_lane, 32'(ID_OFFSET + ID_WIDTH)};
+  assign unused_inputs =
+      ^{in_valid_i, done_valid_i, done_data_i, out_held_i, ports, best_lane, 32'(ID_OFFSET + ID_WIDTH)};
 endmodule

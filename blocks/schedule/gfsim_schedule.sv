@@ -107,11 +107,13 @@ module gfsim_schedule #(
 
         pending = !seen_q[entry.awaited[SeenBits-1:0]];
         for (int earlier = 0; earlier < IN_RATE; earlier++)
-          if (earlier < lane && SeenBits'(in_data_i[earlier*IN_BITS+BY_OFFSET+:BY_WIDTH]) == SeenBits'(entry.awaited))
+          if (earlier < lane &&
+              SeenBits'(in_data_i[earlier*IN_BITS+BY_OFFSET+:BY_WIDTH]) == SeenBits'(entry.awaited))
             pending = 1'b0;
         for (int e = 0; e < ENTRIES; e++)
           if (e < count_d && window_d[e].state != Done && window_d[e].key == entry.awaited) pending = 1'b1;
-        if (WAITS_FOR_COUNT == 0 || WAITS_FOR_WIDTH'(entry.awaited) == WAITS_FOR_WIDTH'(NO_DEPENDENCY)) pending = 1'b0;
+        if (WAITS_FOR_COUNT == 0 || WAITS_FOR_WIDTH'(entry.awaited) == WAITS_FOR_WIDTH'(NO_DEPENDENCY))
+          pending = 1'b0;
         entry.state = pending ? Waiting : Ready;
 
         window_d[count_d] = entry;

@@ -73,7 +73,7 @@ inline void shared_cache(const System& system) {
   const auto to_clients = route(system, answers, {.by = &LineRead::client, .outputs = clients});
   for (Word i = 0; i < clients; ++i) sink(client(i), to_clients[i]);
   for (const char* field : {"hit", "merged", "miss"})
-    system.description().totals.push_back({field, Description::Total::Kind::counts, {"classified"}, field});
+    system.description().totals.push_back({.name = field, .queues = {classified.name()}, .field = field});
 }
 
 }  // namespace gfsim::examples
