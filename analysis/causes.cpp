@@ -51,8 +51,11 @@ Cause CauseTable::describe(Wait wait, std::uint16_t lane) const {
   const auto of_queue = [&](Cause::Kind kind, const std::string& words, std::string_view aspect,
                             const char* size) {
     const std::string& name = graph.queues[wait.subject].name;
-    return named({kind, words + outline.labels[graph.gauges.size() + wait.subject], "", "", name + size},
-                 name, aspect);
+    // A `queue` block shapes its own output.
+    const BlockView producer(graph, graph.blocks[graph.queues[wait.subject].producer]);
+    const std::string key = producer.node.spec->kind == "queue" ? producer.key_of(size + 1) : name + size;
+    return named({kind, words + outline.labels[graph.gauges.size() + wait.subject], "", "", key}, name,
+                 aspect);
   };
   const auto of_block = [&](Cause::Kind kind, const std::string& words, std::string_view aspect) {
     const std::string& path = graph.blocks[wait.subject].path;
