@@ -5,7 +5,7 @@
 namespace gfsim {
 namespace {
 
-constexpr std::size_t least_events_to_tidy = 1U << 15;
+constexpr std::size_t least_events_to_tidy = 1U << 13;
 
 Wait wait_at(Wait::Kind kind, std::size_t subject) {
   return {kind, static_cast<std::uint32_t>(subject) & 0x3ffffU};
@@ -306,21 +306,27 @@ void EventLog::for_each_root(auto&& visit) {
 void EventLog::tidy() {
   if (events_.size() < tidy_at_) return;
   begin_turn(0, never);
-  std::vector<EventId> moved_to(events_.size());
+  // What has survived once is mostly on the path for good, so it is looked at again only when it has doubled.
+  const bool includes_old = survivors_ > 2 * survivors_of_full_tidy_;
+  const EventId first = includes_old ? 1 : survivors_;
+  std::vector<EventId> moved_to(events_.size() - first);
   std::size_t roots = 0;
   for_each_root([&](EventId root) {
-    for (++roots; root != 0 && moved_to[root] == 0; root = events_[root].cause) moved_to[root] = 1;
+    for (++roots; root >= first && moved_to[root - first] == 0; root = events_[root].cause)
+      moved_to[root - first] = 1;
   });
-  EventId kept = 1;
-  for (EventId& place : moved_to) place = place != 0 ? kept++ : 0;
-  for (std::size_t old = 1; old < events_.size(); ++old) {
-    if (moved_to[old] == 0) continue;
-    events_[old].cause = moved_to[events_[old].cause];
-    events_[moved_to[old]] = events_[old];
+  survivors_ = first;
+  for (EventId& place : moved_to) place = place != 0 ? survivors_++ : 0;
+  const auto follow = [&](EventId& event) { event = event < first ? event : moved_to[event - first]; };
+  for (std::size_t i = 0; i < moved_to.size(); ++i) {
+    if (moved_to[i] == 0) continue;
+    follow(events_[first + i].cause);
+    events_[moved_to[i]] = events_[first + i];
   }
-  events_.resize(kept);
-  for_each_root([&](EventId& root) { root = moved_to[root]; });
-  tidy_at_ = 2 * events_.size() + roots + least_events_to_tidy;
+  events_.resize(survivors_);
+  for_each_root(follow);
+  if (includes_old) survivors_of_full_tidy_ = survivors_;
+  tidy_at_ = events_.size() + 4 * roots + least_events_to_tidy;
 }
 
 }  // namespace gfsim

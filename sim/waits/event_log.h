@@ -101,6 +101,7 @@ class EventLog {
   Listener& listener_;
   std::vector<Event> events_;
   std::size_t tidy_at_;
+  EventId survivors_ = 1, survivors_of_full_tidy_ = 1;
   std::vector<std::unique_ptr<QueueHistory>> queues_;
   std::vector<std::unique_ptr<GaugeHistory>> gauges_;
   std::vector<std::unique_ptr<BlockNotes>> blocks_;

@@ -106,22 +106,44 @@ Footprints::Footprint Footprints::measure(const Tile& tile) {
   return footprint;
 }
 
+Footprints::Footprint Footprints::look_up(const Tile& tile) {
+  const Box box = box_of(tile).value_or(Box{});
+  key_.assign({bits_of(tile.dtype, Semantics::standard), box.rows, box.columns, box.row_major ? 1 : 0});
+  key_.insert(key_.end(), tile.shape.begin(), tile.shape.end());
+  key_.insert(key_.end(), tile.strides.begin(), tile.strides.end());
+  if (box.rows != 0) key_.insert(key_.end(), tile.physical.begin(), tile.physical.end());
+  auto known = known_.find(key_);
+  if (known == known_.end()) known = known_.emplace(key_, measure(tile)).first;
+  return known->second;
+}
+
+// A kernel has few kinds of matrix, and comparing with each of those is quicker than a look-up.
+Footprints::Footprint Footprints::look_up_matrix(const Tile& tile) {
+  constexpr std::size_t most_matrices = 16;
+  const bool has_physical = tile.physical.size() == 2;
+  const std::array<std::int64_t, 7> numbers{tile.shape[0],
+                                            tile.shape[1],
+                                            tile.strides[0],
+                                            tile.strides[1],
+                                            has_physical ? tile.physical[0] : -1,
+                                            has_physical ? tile.physical[1] : -1,
+                                            static_cast<std::int64_t>(tile.dtype)};
+  for (const Matrix& matrix : matrices_) {
+    std::int64_t difference = 0;
+    for (std::size_t i = 0; i < numbers.size(); ++i) difference |= numbers[i] ^ matrix.numbers[i];
+    if (difference == 0 && matrix.layout == tile.layout) return matrix.footprint;
+  }
+  if (matrices_.size() == most_matrices) matrices_.clear();
+  return matrices_.emplace_back(Matrix{numbers, std::string(tile.layout), look_up(tile)}).footprint;
+}
+
 [[gnu::noinline]] Region Footprints::strided_region_at(std::uint64_t address, const Tile& tile) {
   const auto bytes_in_a_row = [&] {
     if (!tile.traits.nd_or_dn || tile.shape.size() != 2 || tile.strides[1] != 1) return false;
     return tile.shape[0] == 1 || tile.strides[0] == tile.shape[1];
   };
   Footprint footprint{tile.bytes(Semantics::standard) - 1};
-  if (!bytes_in_a_row()) {
-    const Box box = box_of(tile).value_or(Box{});
-    key_.assign({bits_of(tile.dtype, Semantics::standard), box.rows, box.columns, box.row_major ? 1 : 0});
-    key_.insert(key_.end(), tile.shape.begin(), tile.shape.end());
-    key_.insert(key_.end(), tile.strides.begin(), tile.strides.end());
-    if (box.rows != 0) key_.insert(key_.end(), tile.physical.begin(), tile.physical.end());
-    auto known = known_.find(key_);
-    if (known == known_.end()) known = known_.emplace(key_, measure(tile)).first;
-    footprint = known->second;
-  }
+  if (!bytes_in_a_row()) footprint = tile.shape.size() == 2 ? look_up_matrix(tile) : look_up(tile);
   if (footprint.last_offset > ~address) return {{address, ~std::uint64_t{0}}, Pattern::dense};
   return {{address, address + footprint.last_offset}, footprint.pattern};
 }

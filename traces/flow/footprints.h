@@ -1,7 +1,9 @@
 // The exact bytes of tiles that have strides.
 #pragma once
 
+#include <array>
 #include <map>
+#include <string>
 #include <vector>
 
 #include "traces/flow/lattice.h"
@@ -32,17 +34,26 @@ class Footprints {
     Pattern pattern = Pattern::dense;
   };
 
+  struct Matrix {
+    std::array<std::int64_t, 7> numbers;  // shape, strides, physical shape and dtype
+    std::string layout;
+    Footprint footprint;
+  };
+
   struct Placed {
     std::span<const Lattice> pieces;
     std::uint64_t address;
   };
 
   Region strided_region_at(std::uint64_t address, const Tile& tile);
+  Footprint look_up_matrix(const Tile& tile);
+  Footprint look_up(const Tile& tile);
   Footprint measure(const Tile& tile);
   Placed place(const Region& region, const Range& common, Lattice& dense) const;
 
   std::map<std::vector<std::int64_t>, Footprint> known_;  // by element size, box, shape and strides
   std::vector<std::int64_t> key_;
+  std::vector<Matrix> matrices_;
   std::vector<std::vector<Lattice>> patterns_;  // from Pattern::first_sparse on, each starting at offset 0
 };
 
