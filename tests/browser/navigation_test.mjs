@@ -109,6 +109,7 @@ const DIFF = `gfsim trace gen softmax --blocks 2 -o a.pto; gfsim trace gen softm
 
 await pageTest("a diff has both runs on one axis, links their instructions, and walks a group", DIFF, async () => {
   assert.equal((await page.texts("canvas")).length, 1);
+  assert.deepEqual((await page.texts(".sheet .lane")).slice(2, 6), ["before: scalar0", "after: scalar0", "before: vec0", "after: vec0"]);
   await page.click("button.link", "2 changed TLOAD");
   await page.text(".instruction", "float32[64x128]");
   await page.text(".found", "1 of 2");

@@ -27,14 +27,19 @@ const belongsTo = (name, core) => name.startsWith(core) && /[._]/.test(name[core
 
 const laneKey = (run, machine, lane) => `${run.index}/${machine}/${lane}`;
 
+// In a diff, the two sides of a core, and of each of its lanes, lie together.
+function groupedByName(items) {
+  const groups = new Map(items.map(({ name }) => [name, []]));
+  for (const item of items) groups.get(item.name).push(item);
+  return groups;
+}
+
 class Rows {
   constructor(runs) {
     this.runs = runs;
-    // The runs of a diff take turns, so that a core's two sides lie together.
-    const all = runs.flatMap(coresOf);
-    const order = new Map([...new Set(all.map(({ name }) => name))].map((name, i) => [name, i]));
-    this.cores = all.sort((a, b) => order.get(a.name) - order.get(b.name));
-    this.coresByLane = new Map(all.flatMap((core) => core.lanes.map((lane) => [laneKey(core.run, core.machine, lane), core])));
+    this.cores = runs.flatMap(coresOf);
+    this.sidesByName = groupedByName(this.cores);
+    this.coresByLane = new Map(this.cores.flatMap((core) => core.lanes.map((lane) => [laneKey(core.run, core.machine, lane), core])));
     this.open = new Set(this.openAtFirst());
     this.layOut();
   }
@@ -67,12 +72,14 @@ class Rows {
     for (const run of this.runs.filter(({ shown }) => shown.timeline.hasPath)) {
       add({ type: "path", run, machine: run.shown.timeline.machines[0], cycles: run.cycles, lanes: ["path"], name: sided(run, "critical path") });
     }
-    for (const core of this.cores) {
-      const isOpen = this.open.has(core.name) || this.cores.length === 1;
-      if (this.cores.length > 1) add({ ...core, type: "core", core, lanes: isOpen ? [] : core.lanes, name: sided(core.run, core.name) });
-      for (const lane of isOpen ? core.lanes : []) {
-        const { name } = core.run.lanes[lane];
-        add({ ...core, type: "lane", core, lanes: [lane], name: belongsTo(name, core.name) ? name.slice(core.name.length + 1) : name });
+    for (const [name, sides] of this.sidesByName) {
+      const isOpen = this.open.has(name) || this.cores.length === 1;
+      for (const core of this.cores.length > 1 ? sides : []) {
+        add({ ...core, type: "core", core, lanes: isOpen && sides.length === 1 ? [] : core.lanes, name: sided(core.run, name) });
+      }
+      const lanes = isOpen ? sides.flatMap((core) => core.lanes.map((lane) => ({ core, lane, name: core.run.lanes[lane].name }))) : [];
+      for (const { core, lane, name: own } of [...groupedByName(lanes).values()].flat()) {
+        add({ ...core, type: "lane", core, lanes: [lane], name: sided(core.run, belongsTo(own, name) ? own.slice(name.length + 1) : own) });
       }
     }
     this.height = ROW_HEIGHT * Math.max(1, this.list.length);
