@@ -15,7 +15,12 @@ class CalledCircuit final : public Circuit {
       while (due != 0) {
         const std::uint64_t later = due ^ -due;
         const Wakes woken = blocks[group * group_blocks + lowest_bit(due)]->take_turn(now);
-        due = (due | woken.due) & later;
+        due &= later;
+        // As a branch, this lets the processor start on the next block before this one is through.
+        if ((woken.due & later & ~due) != 0) [[unlikely]] {
+          asm volatile("");
+          due |= woken.due & later;
+        }
         next |= woken.next;
       }
       return next;
