@@ -32,7 +32,7 @@ module gfsim_link #(
   logic flowing;
 
   function automatic logic [SlotBits-1:0] slot(input logic [31:0] place);
-    return SlotBits'(place % ENTRIES);
+    slot = SlotBits'(place % ENTRIES);
   endfunction
 
   assign busy_o = count_q != 0 && through_q[slot(head_q)] > now_q;

@@ -35,16 +35,11 @@ module gfsim_schedule #(
   localparam int KeyBits = BY_WIDTH > WAITS_FOR_WIDTH ? BY_WIDTH : WAITS_FOR_WIDTH;
   localparam int SeenBits = KeyBits < 16 ? KeyBits : 16;
 
-  typedef struct packed {
-    logic [1:0] state;
-    logic [63:0] left;  // cycles of the price, this one included
-    logic [31:0] resource;
-    logic [KeyBits-1:0] key, awaited;
-    logic [IN_BITS-1:0] token;
-  } entry_t;
-
-  entry_t [ENTRIES-1:0] window_q, window_d;
-  entry_t entry;
+  // The window has a vector for each part of its entries. `left` is the cycles of the price, this one included.
+  logic [ENTRIES*2-1:0] state_q, state_d;
+  logic [ENTRIES*64-1:0] left_q, left_d;
+  logic [ENTRIES*IN_BITS-1:0] tokens_q, tokens_d;
+  logic [KeyBits-1:0] awaited;
   logic seen_q[1<<SeenBits];  // whether a token with these low bits of a key has come
   logic [RESOURCES-1:0] occupied;
   logic [63:0] resource;
@@ -56,78 +51,81 @@ module gfsim_schedule #(
 
   assign busy_o = |occupied;
   always_comb begin
-    window_d = window_q;
+    state_d = state_q;
+    left_d = left_q;
+    tokens_d = tokens_q;
     in_ready_o = '0;
     out_valid_o = '0;
     out_data_o = 0;
     busy_entered_o = 0;
     busy_left_o = 0;
-    entry = 0;
     occupied = 0;
     resource = '0;
+    awaited = '0;
     {window_entered_o, window_left_o} = '0;
     {count_d, pending, error_o} = '0;
 
     for (int e = 0; e < ENTRIES; e++)
-      if (e < count_q && window_q[e].state == Running) begin
-        window_d[e].left = window_q[e].left - 1;
-        if (window_q[e].left > 1) occupied[window_q[e].resource] = 1'b1;
+      if (e < count_q && state_q[e*2+:2] == Running) begin
+        resource = RESOURCE_COUNT == 0 ? 0 : 64'(tokens_q[e*IN_BITS+RESOURCE_OFFSET+:RESOURCE_WIDTH]);
+        left_d[e*64+:64] = left_q[e*64+:64] - 1;
+        if (left_q[e*64+:64] > 1) occupied[32'(resource)] = 1'b1;
         else begin
-          window_d[e].state = Done;
-          busy_left_o[window_q[e].resource*32] = 1'b1;
+          state_d[e*2+:2] = Done;
+          busy_left_o[32'(resource)*32] = 1'b1;
           for (int other = 0; other < ENTRIES; other++)
-            if (window_q[other].state == Waiting && window_q[other].awaited == window_q[e].key)
-              window_d[other].state = Ready;
+            if (state_q[other*2+:2] == Waiting && KeyBits'(tokens_q[e*IN_BITS+BY_OFFSET+:BY_WIDTH]) ==
+                KeyBits'(tokens_q[other*IN_BITS+WAITS_FOR_OFFSET+:WAITS_FOR_WIDTH]))
+              state_d[other*2+:2] = Ready;
         end
       end
 
     // Done tokens leave, and the rest close up.
     for (int e = 0; e < ENTRIES; e++)
       if (e < count_q) begin
-        entry = window_d[e];
-        if (entry.state == Done && window_left_o < OUT_RATE && out_ready_i[window_left_o]) begin
+        if (state_d[e*2+:2] == Done && window_left_o < OUT_RATE && out_ready_i[window_left_o]) begin
           out_valid_o[window_left_o] = 1'b1;
-          out_data_o[window_left_o*IN_BITS+:IN_BITS] = entry.token;
+          out_data_o[window_left_o*IN_BITS+:IN_BITS] = tokens_q[e*IN_BITS+:IN_BITS];
           window_left_o = window_left_o + 1;
         end else begin
-          window_d[count_d] = entry;
+          state_d[count_d*2+:2] = state_d[e*2+:2];
+          left_d[count_d*64+:64] = left_d[e*64+:64];
+          tokens_d[count_d*IN_BITS+:IN_BITS] = tokens_q[e*IN_BITS+:IN_BITS];
           count_d = count_d + 1;
         end
       end
 
     for (int lane = 0; lane < IN_RATE; lane++)
       if (in_valid_i[lane] && count_d < ENTRIES) begin
-        entry.token = in_data_i[lane*IN_BITS+:IN_BITS];
-        entry.left = price_i[lane*64+:64];
-        entry.key = KeyBits'(entry.token[BY_OFFSET+:BY_WIDTH]);
-        entry.awaited = KeyBits'(entry.token[WAITS_FOR_OFFSET+:WAITS_FOR_WIDTH]);
-        resource = RESOURCE_COUNT == 0 ? 0 : 64'(entry.token[RESOURCE_OFFSET+:RESOURCE_WIDTH]);
-        entry.resource = 32'(resource);
+        resource = RESOURCE_COUNT == 0 ? 0 : 64'(in_data_i[lane*IN_BITS+RESOURCE_OFFSET+:RESOURCE_WIDTH]);
         error_o = error_o || resource >= 64'(RESOURCES);
 
-        pending = !seen_q[entry.awaited[SeenBits-1:0]];
+        awaited = KeyBits'(in_data_i[lane*IN_BITS+WAITS_FOR_OFFSET+:WAITS_FOR_WIDTH]);
+        pending = !seen_q[awaited[SeenBits-1:0]];
         for (int earlier = 0; earlier < IN_RATE; earlier++)
-          if (earlier < lane &&
-              SeenBits'(in_data_i[earlier*IN_BITS+BY_OFFSET+:BY_WIDTH]) == SeenBits'(entry.awaited))
+          if (earlier < lane && SeenBits'(in_data_i[earlier*IN_BITS+BY_OFFSET+:BY_WIDTH]) == SeenBits'(awaited))
             pending = 1'b0;
         for (int e = 0; e < ENTRIES; e++)
-          if (e < count_d && window_d[e].state != Done && window_d[e].key == entry.awaited) pending = 1'b1;
-        if (WAITS_FOR_COUNT == 0 || WAITS_FOR_WIDTH'(entry.awaited) == WAITS_FOR_WIDTH'(NO_DEPENDENCY))
-          pending = 1'b0;
-        entry.state = pending ? Waiting : Ready;
+          if (e < count_d && state_d[e*2+:2] != Done && KeyBits'(tokens_d[e*IN_BITS+BY_OFFSET+:BY_WIDTH]) == awaited)
+            pending = 1'b1;
+        if (WAITS_FOR_COUNT == 0 || WAITS_FOR_WIDTH'(awaited) == WAITS_FOR_WIDTH'(NO_DEPENDENCY)) pending = 1'b0;
 
-        window_d[count_d] = entry;
+        state_d[count_d*2+:2] = pending ? Waiting : Ready;
+        left_d[count_d*64+:64] = price_i[lane*64+:64];
+        tokens_d[count_d*IN_BITS+:IN_BITS] = in_data_i[lane*IN_BITS+:IN_BITS];
         count_d = count_d + 1;
         in_ready_o[lane] = 1'b1;
         window_entered_o = lane + 1;
       end
 
-    for (int e = 0; e < ENTRIES; e++)
-      if (e < count_d && window_d[e].state == Ready && !occupied[window_d[e].resource]) begin
-        window_d[e].state = Running;
-        occupied[window_d[e].resource] = 1'b1;
-        busy_entered_o[window_d[e].resource*32] = 1'b1;
+    for (int e = 0; e < ENTRIES; e++) begin
+      resource = RESOURCE_COUNT == 0 ? 0 : 64'(tokens_d[e*IN_BITS+RESOURCE_OFFSET+:RESOURCE_WIDTH]);
+      if (e < count_d && state_d[e*2+:2] == Ready && !occupied[32'(resource)]) begin
+        state_d[e*2+:2] = Running;
+        occupied[32'(resource)] = 1'b1;
+        busy_entered_o[32'(resource)*32] = 1'b1;
       end
+    end
   end
 
   for (genvar lane = 0; lane < IN_RATE; lane++) begin : g_seen
@@ -136,7 +134,9 @@ module gfsim_schedule #(
   end
 
   always_ff @(posedge clk_i) begin
-    window_q <= window_d;
+    state_q <= state_d;
+    left_q <= left_d;
+    tokens_q <= tokens_d;
     count_q <= rst_ni ? count_d : '0;
   end
 endmodule

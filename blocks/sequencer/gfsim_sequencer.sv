@@ -80,11 +80,11 @@ module gfsim_sequencer #(
 
   function automatic int first_lane(input int of_input);
     first_lane = 0;
-    for (int earlier = 0; earlier < of_input; earlier++) first_lane += int'(LANES[earlier*64+:32]);
+    for (int earlier = 0; earlier < of_input; earlier++) first_lane += LANES[earlier*64+:32];
   endfunction
 
   function automatic logic [31:0] value_of(input logic [CounterBits-1:0] counter);
-    return posted_q[counter] ? counters_q[counter] : '0;
+    value_of = posted_q[counter] ? counters_q[counter] : '0;
   endfunction
 
   assign answers_ready_o = '1;
@@ -93,7 +93,7 @@ module gfsim_sequencer #(
   assign unused_inputs = ^{price_i, answered_price_i, answers_data_i};
 
   for (genvar i = 0; i < IN_COUNT; i++) begin : g_input
-    localparam int First = first_lane(i), Count = int'(LANES[i*64+:32]);
+    localparam int First = first_lane(i), Count = LANES[i*64+:32];
     logic [IN_BITS-1:0] token;
     logic [63:0] lane, gate;
     logic [31:0] count;
@@ -158,7 +158,7 @@ module gfsim_sequencer #(
   end
 
   always_comb begin : begin_heads
-    logic [IN_BITS-1:0] request;
+    logic [REQUESTS_BITS-1:0] request;
 
     requests_valid_o = '0;
     for (int n = 0; n < REQUESTS_RATE; n++) requests_data_o[n*REQUESTS_BITS+:REQUESTS_BITS] = '0;
@@ -168,7 +168,7 @@ module gfsim_sequencer #(
       heads_ready_o[n] = awaited[n] && free[n] && (!full[n] || completes[n]) &&
           (!asks[n] || (requests < REQUESTS_RATE && requests_ready_i[requests]));
       if (heads_ready_o[n] && asks[n]) begin
-        request = heads_data_i[n*IN_BITS+:IN_BITS];
+        request = REQUESTS_BITS'(heads_data_i[n*IN_BITS+:IN_BITS]);
         request[TICKET_OFFSET+:TICKET_WIDTH] = TICKET_WIDTH'(n);
         requests_valid_o[requests] = 1'b1;
         requests_data_o[requests*REQUESTS_BITS+:REQUESTS_BITS] = REQUESTS_BITS'(request);

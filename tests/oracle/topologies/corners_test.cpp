@@ -84,8 +84,9 @@ TEST_CASE("the general blocks refuse the same token in the same cycle in C++ and
 
 TEST_CASE("Yosys finds no latch or loop in the general blocks", "[slow]") {
   const std::string folder = source_dir();
-  for (const std::string kind : {"observe", "compute", "pipeline", "queue", "merge", "join", "barrier",
-                                 "crossbar", "memory", "table", "pool", "credit", "adapt", "cdc"}) {
+  for (const std::string kind :
+       {"observe", "compute", "pipeline", "queue", "merge", "join", "barrier", "crossbar", "memory", "table",
+        "pool", "credit", "adapt", "cdc", "schedule"}) {
     const Outcome outcome = Scratch().shell(
         "cp '" + folder + "'/sim/*.sv '" + folder +
         "'/blocks/*/*.sv . && yosys -q -p 'read_verilog -sv -defer *.sv; " +
