@@ -106,6 +106,7 @@ Launch read_launch(const std::string& path) {
 
 std::string to_options(const Launch& launch) {
   std::vector<std::string> options;
+  options.reserve(launch.functions.size() + launch.args.size() + launch.data.size());
   for (const std::string& name : launch.functions) options.push_back("--func " + name);
   if (launch.arch) options.push_back(fmt::format("--arch {}", name_of(*launch.arch)));
   if (launch.blocks) options.push_back(fmt::format("--blocks {}", *launch.blocks));

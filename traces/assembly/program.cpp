@@ -210,7 +210,7 @@ const Type& Program::type_of(const Token& token, const Op& op) {
   try {
     return types[token.text] = parse_type(token.text, syntax.aliases);
   } catch (const Error& error) {
-    source.fail(token.text.data(), op.name, error.what());
+    source.fail(token.text, op.name, error.what());
   }
 }
 

@@ -134,7 +134,7 @@ TEST_CASE("a program past a limit is refused before it makes a record") {
 }
 
 TEST_CASE("a program with a few words changed runs or is refused") {
-  std::mt19937 random(15);  // NOLINT(cert-msc*): the test must repeat
+  std::mt19937 random(15);  // the test must repeat
   std::size_t ran = 0, refused = 0;
   for (const char* name : {"tests/traces/assembly/every_form.pto", "traces/attention.pto"}) {
     const std::string original = test::read_file(test::source_dir() / name);

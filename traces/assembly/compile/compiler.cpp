@@ -25,7 +25,8 @@ Kernel Compiler::compile(const std::vector<std::size_t>& reached) {
 void Compiler::compile_function(std::size_t function) {
   const Definition& definition = functions_[function];
   const Op& op = *definition.op;
-  if ((bytes_ += op.bytes) > 2 * max_program_bytes) refuse_launches(op);
+  bytes_ += op.bytes;
+  if (bytes_ > 2 * max_program_bytes) refuse_launches(op);
   function_ = function;
   slots_ = 0;
   is_confined_ = definition.kind != CoreKind::none;
@@ -203,7 +204,8 @@ Instruction& Compiler::emit_with_results(const Op& op, Code code, std::vector<Sl
 }
 
 Compiler::Slots Compiler::new_slots(const Op& op, std::size_t count) {
-  if ((values_ += count) > max_values)
+  values_ += count;
+  if (values_ > max_values)
     program_.fail(op, fmt::format("a program may have at most {} values", with_commas(max_values)));
   return {std::exchange(slots_, slots_ + static_cast<Slot>(count)), count};
 }
@@ -236,7 +238,7 @@ Slot Compiler::slot_of(const Op& op, const Token& operand) {
   const std::string_view text = operand.text;
   if (operand.kind == Token::Kind::number) {
     const std::optional<Word> number = parse_constant(text, DType::int64);
-    if (!number) program_.source.fail(text.data(), op.name, in_quotes(text) + " is not a whole number");
+    if (!number) program_.source.fail(text, op.name, in_quotes(text) + " is not a whole number");
     Instruction& constant = emit(op, Code::constant);
     constant.immediate = number->bits;
     return constant.result = new_slots(op, 1).first;
@@ -246,7 +248,7 @@ Slot Compiler::slot_of(const Op& op, const Token& operand) {
   Slot index = 0;
   if (found == names_.end() || (hash != text.npos && !parse_number(text.substr(hash + 1), index)) ||
       index >= found->second.count) {
-    program_.source.fail(text.data(), op.name, in_quotes(text) + " is not defined here");
+    program_.source.fail(text, op.name, in_quotes(text) + " is not defined here");
   }
   return found->second.first + index;
 }

@@ -97,6 +97,7 @@ std::vector<std::size_t> Functions::entries(const std::vector<std::string>& name
   for (const std::string& name : names) {
     if (first_named_.contains(name)) continue;
     std::vector<std::string_view> known;
+    known.reserve(first_named_.size());
     for (const auto& [defined, function] : first_named_) known.push_back(defined);
     throw Error(program_.source.name() + " has no function " + in_quotes(name) + suggestion(name, known));
   }

@@ -145,7 +145,8 @@ class Placer {
   }
 
   void spend(std::uint64_t steps, const Instruction& allocation) {
-    if ((steps_ += steps) > max_placement_steps)
+    steps_ += steps;
+    if (steps_ > max_placement_steps)
       program_.fail(*allocation.op,
                     "there are too many tiles to place by their lifetimes; give them an addr");
   }

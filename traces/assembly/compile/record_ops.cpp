@@ -101,6 +101,7 @@ Pipe pipe_named(std::string_view word) {
 // The enumerations that `op` names. In the quoted form they are attributes, and the source must come first.
 std::vector<std::string_view> enumerations_of(const Op& op) {
   std::vector<std::string_view> words;
+  words.reserve(op.words.size() + op.attributes.size());
   for (const Token& word : op.words) words.push_back(word.content());
   for (const bool sources : {true, false}) {
     for (const Attribute& attribute : op.attributes) {

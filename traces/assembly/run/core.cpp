@@ -48,7 +48,8 @@ Stop Core::run(std::span<const Core> cores) {
   const Instruction* const code = kernel_.code.data();
   for (;;) {
     const Instruction& now = *next_;
-    if ((session_.steps += now.steps) >= session_.next_checkpoint) checkpoint();
+    session_.steps += now.steps;
+    if (session_.steps >= session_.next_checkpoint) checkpoint();
     switch (now.code) {
       using enum Code;
       case constant:

@@ -95,7 +95,7 @@ void RecordMaker::add(const Draft& draft, Unit unit, std::uint32_t block, std::u
   key.add(&details);
   key.add(std::uint64_t{draft.sync_id} << 32 | static_cast<std::uint64_t>(unit) << 24 |
           static_cast<std::uint64_t>(draft.opcode) << 16 | draft.inputs.size() << 8 | draft.outputs.size());
-  std::array<const Tile*, max_inputs> tiles;  // NOLINT(*-member-init): only the first `count` are read
+  std::array<const Tile*, max_inputs> tiles;  // only the first `count` are read
   std::size_t count = 0;
   for (const auto* handles : {&draft.inputs, &draft.outputs, &draft.scratch}) {
     for (const Handle* handle : *handles) key.add(tiles[count++] = tile_of(*handle, details.bypasses_cache));

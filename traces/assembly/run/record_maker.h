@@ -58,8 +58,7 @@ class RecordMaker {
   // The words that tell one tile or operation from all others.
   class Key {
    public:
-    Key() {
-    }  // NOLINT(*-use-equals-default, *-member-init): clearing the words would cost more than using them
+    Key() {}  // clearing the words would cost more than using them
     void add(std::uint64_t word) {
       words_[size_++] = word;
       hash_ = (std::rotl(hash_, 23) ^ word) * 0x9e3779b97f4a7c15;

@@ -219,19 +219,19 @@ class Lexer {
       named_origins_[name.text] = origin_of(scan_location());
       return;
     }
-    if (value.kind == Token::Kind::end || value.closes()) fail(name.text.data(), "this alias lacks a value");
+    if (value.kind == Token::Kind::end || value.closes()) fail(name.text, "this alias lacks a value");
     if (value.text.size() > max_alias_bytes)
-      fail(name.text.data(),
-           fmt::format("an alias may stand for at most {} bytes", with_commas(max_alias_bytes)));
+      fail(name.text, fmt::format("an alias may stand for at most {} bytes", with_commas(max_alias_bytes)));
     // No operation that we run takes a list or a dictionary by its alias.
     if (!value.opens()) tokens_.aliases[name.text] = without_alias(value);
     while (depth_ > 0) {
-      if (scan().kind == Token::Kind::end) fail(value.text.data(), "this bracket is never closed");
+      if (scan().kind == Token::Kind::end) fail(value.text, "this bracket is never closed");
     }
     if (accept(':')) scan();
   }
 
-  [[noreturn]] void fail(const char* place, std::string_view message) const {
+  template <class Place>
+  [[noreturn]] void fail(Place place, std::string_view message) const {
     std::string_view operation;
     for (const Token& token : tokens_.list) {
       if (token.is_dotted()) operation = token.text;

@@ -46,9 +46,7 @@ class Parser {
     return take();
   }
 
-  [[noreturn]] void fail(std::string_view message) const {
-    source_.fail(peek().text.data(), operation_, message);
-  }
+  [[noreturn]] void fail(std::string_view message) const { source_.fail(peek().text, operation_, message); }
   [[noreturn]] void fail_expecting(std::string_view expectation) const {
     if (peek().kind == end)
       fail(fmt::format("expected {}, but the file ends; is it cut short?", expectation));
@@ -65,9 +63,10 @@ class Parser {
     if (peek().kind != value) return names_op(next_);
     if (next_ < no_results_before_) return false;
     std::size_t position = next_;
-    do {
+    for (;; ++position) {
       position += at(position + 1).is(':') && at(position + 2).kind == number ? 3 : 1;
-    } while (at(position).is(',') && at(++position).kind == value);
+      if (!at(position).is(',') || at(position + 1).kind != value) break;
+    }
     if (at(position).is('=')) return true;
     no_results_before_ = position;
     return false;
@@ -292,7 +291,7 @@ class Parser {
       } else if (token.kind == word && (peek().is('(') || peek().is('[') || peek().is('='))) {
         keyword = token.text;
         if (keyword == "ins" && std::exchange(has_inputs, true))
-          source_.fail(keyword.data(), op.name,
+          source_.fail(keyword, op.name,
                        "a second ins(...); is the name of an operation missing or misspelt?");
       } else if (token.kind != punctuation) {
         op.words.push_back(token);

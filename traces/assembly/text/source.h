@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,10 @@ class Source {
   // "gemm.pto:12:5: pto.tload: " and then `text`. The operation is left out if it is empty.
   std::string message(const char* place, std::string_view operation, std::string_view text) const;
   [[noreturn]] void fail(const char* place, std::string_view operation, std::string_view text) const;
+  // At the start of a piece of the text.
+  [[noreturn]] void fail(std::string_view piece, std::string_view operation, std::string_view text) const {
+    fail(std::to_address(piece.begin()), operation, text);
+  }
 
  private:
   std::string text_, name_;
