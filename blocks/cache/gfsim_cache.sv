@@ -18,7 +18,10 @@ module gfsim_cache #(
     parameter int MISSES_OFFSET = 6,
     parameter int MISSES_WIDTH = 1,
     parameter int WRITTEN_BACK_OFFSET = 7,
-    parameter int WRITTEN_BACK_WIDTH = 1
+    parameter int WRITTEN_BACK_WIDTH = 1,
+    parameter int AGE_COUNT = 1,
+    parameter int AGE_OFFSET = 0,
+    parameter int AGE_WIDTH = 2
 ) (
     input  logic                             clk_i,
     input  logic                             rst_ni,
@@ -39,6 +42,7 @@ module gfsim_cache #(
 
   logic [IN_RATE*IN_BITS-1:0] held_q;
   logic [31:0] first_q, end_q, pushes, pops;
+  logic [63:0] now_q;
   logic emptied;
 
   always_comb begin
@@ -58,6 +62,7 @@ module gfsim_cache #(
   assign held_left_o = 32'(emptied && pushes != 0);
 
   always_ff @(posedge clk_i) begin
+    now_q   <= rst_ni ? now_q + 1 : '0;
     first_q <= !rst_ni || emptied ? '0 : first_q + pushes;
     end_q   <= !rst_ni ? '0 : emptied ? pops : end_q;
   end
@@ -65,9 +70,9 @@ module gfsim_cache #(
   // The entries are the first `count` of each array. Nothing outside this process reads them.
   /* verilator lint_off BLKSEQ */
   always_ff @(posedge clk_i) begin : look_up
-    logic [63:0] keys[ENTRIES], sizes[ENTRIES], last_used[ENTRIES];
-    logic dirty[ENTRIES];
-    logic [63:0] uses, total_size, key, size, misses, written_back;
+    logic [63:0] keys[ENTRIES], sizes[ENTRIES], last_used[ENTRIES], fetched_at[ENTRIES];
+    logic dirty[ENTRIES], fetched[ENTRIES], dirties;
+    logic [63:0] uses, total_size, key, size, misses, written_back, age;
     logic [IN_BITS-1:0] token;
     logic [EntryBits-1:0] oldest;
     int count, found;
@@ -84,6 +89,8 @@ module gfsim_cache #(
           size = 64'(token[SIZE_OFFSET+:SIZE_WIDTH]);
           misses = '0;
           written_back = '0;
+          age = ~(~64'd0 << AGE_WIDTH);
+          dirties = token[DIRTIES_OFFSET+:DIRTIES_WIDTH] != 0;
           for (int i = 0; i < 32'(token[KEYS_OFFSET+:KEYS_WIDTH]); i++) begin
             key   = 64'(token[KEY_OFFSET+:KEY_WIDTH]) + 64'(i);
             found = 0;
@@ -100,18 +107,23 @@ module gfsim_cache #(
                 sizes[oldest] = sizes[count];
                 last_used[oldest] = last_used[count];
                 dirty[oldest] = dirty[count];
+                fetched[oldest] = fetched[count];
+                fetched_at[oldest] = fetched_at[count];
               end
               found = count;
               count++;
               keys[found]  = key;
               sizes[found] = size;
               dirty[found] = 1'b0;
+              fetched[found] = n < IN_RATE && !dirties;
+              fetched_at[found] = now_q;
               total_size += size;
-            end
+            end else if (fetched[found] && now_q - fetched_at[found] < age) age = now_q - fetched_at[found];
             uses++;
             last_used[found] = uses;
-            dirty[found] = dirty[found] || token[DIRTIES_OFFSET+:DIRTIES_WIDTH] != 0;
+            dirty[found] = dirty[found] || dirties;
           end
+          if (AGE_COUNT != 0) token[AGE_OFFSET+:AGE_WIDTH] = AGE_WIDTH'(age);
           token[MISSES_OFFSET+:MISSES_WIDTH] = MISSES_WIDTH'(misses);
           token[WRITTEN_BACK_OFFSET+:WRITTEN_BACK_WIDTH] = WRITTEN_BACK_WIDTH'(written_back);
           if (n < IN_RATE) held_q[n%IN_RATE*IN_BITS+:IN_BITS] <= token;

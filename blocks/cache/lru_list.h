@@ -12,6 +12,7 @@ class LruList {
  public:
   struct Outcome {
     Word misses = 0, written_back = 0;
+    Time fetched = never;  // the latest of the entries that were hit; `never` if none was fetched
   };
 
   LruList(std::size_t entries, Word capacity)
@@ -21,15 +22,18 @@ class LruList {
         entries_(entries + 1),
         buckets_(std::size_t{1} << (64 - shift_)) {}
 
-  void touch(Word key, Word size, bool dirties, Outcome& outcome) {
+  // `fetched` is when the entry was asked for, if it is new.
+  void touch(Word key, Word size, bool dirties, Time fetched, Outcome& outcome) {
     Index index = link_to(key);
     if (index != 0) {
       unlink(index);
+      const Time other = entries_[index].fetched;
+      if (other != never && (outcome.fetched == never || other > outcome.fetched)) outcome.fetched = other;
     } else {
       ++outcome.misses;
       while (count_ == most_ || (count_ > 0 && size_ + size > capacity_))
         outcome.written_back += drop_oldest();
-      index = add(key, size);
+      index = add(key, size, fetched);
     }
     Entry& entry = entries_[index];
     entry.dirty = entry.dirty || dirties;
@@ -43,6 +47,7 @@ class LruList {
   using Index = std::uint32_t;
   struct Entry {
     Word key;
+    Time fetched;
     std::uint32_t size;
     Index older, newer, chained;  // `chained` is the next in its bucket, or in the free list
     bool dirty;
@@ -60,11 +65,11 @@ class LruList {
     entries_[entry.newer].older = entry.older;
   }
 
-  Index add(Word key, Word size) {
+  Index add(Word key, Word size, Time fetched) {
     ++count_;
     const Index index =
         free_ != 0 ? std::exchange(free_, entries_[free_].chained) : static_cast<Index>(count_);
-    entries_[index] = {key, static_cast<std::uint32_t>(size), 0, 0, 0, false};
+    entries_[index] = {key, fetched, static_cast<std::uint32_t>(size), 0, 0, 0, false};
     link_to(key) = index;
     size_ += size;
     return index;

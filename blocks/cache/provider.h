@@ -13,7 +13,8 @@ class Cache final : public Block {
   void work(Turn& now) {
     if (!held_.empty()) push_held(now);
     if (held_.empty() && in_->can_pop(now)) take(now);
-    if (fills_.connected) consume_tokens(fills_.reader(now), tokens, [&](Token* fill) { look_up(fill); });
+    if (fills_.connected)
+      consume_tokens(fills_.reader(now), tokens, [&](Token* fill) { look_up(fill, never); });
   }
 
  private:
@@ -25,7 +26,9 @@ class Cache final : public Block {
   void take(Turn& now) {
     while (held_.size() < in_.rate && in_->can_pop(now)) {
       Token* token = in_->pop(now);
-      const LruList::Outcome outcome = look_up(token);
+      const LruList::Outcome outcome = look_up(token, now);
+      const Word age = outcome.fetched == never ? never : (now - outcome.fetched) / period();
+      age_.set(token, std::min(age, age_.mask()));
       misses_.set(token, outcome.misses & misses_.mask());
       written_back_.set(token, outcome.written_back & written_back_.mask());
       held_.push(token);
@@ -35,10 +38,11 @@ class Cache final : public Block {
     now.again();
   }
 
-  LruList::Outcome look_up(const Token* token) {
+  LruList::Outcome look_up(const Token* token, Time now) {
     LruList::Outcome outcome;
     const Word first = key_.get(token), keys = keys_.get(token), size = size_.get(token);
-    for (Word i = 0; i < keys; ++i) list_.touch(first + i, size, dirties_.get(token) != 0, outcome);
+    const bool dirties = dirties_.get(token) != 0;
+    for (Word i = 0; i < keys; ++i) list_.touch(first + i, size, dirties, dirties ? never : now, outcome);
     return outcome;
   }
 
@@ -51,6 +55,7 @@ class Cache final : public Block {
   Bits<B, "dirties"> dirties_{site};
   Bits<B, "misses"> misses_{site};
   Bits<B, "written_back"> written_back_{site};
+  Bits<B, "age"> age_{site};
   Gauge* holding_ = site.gauges("held");
 
   LruList list_{Number<B, "entries">(site), site.constant("capacity")};

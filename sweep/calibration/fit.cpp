@@ -166,6 +166,22 @@ class Fitter {
     return config;
   }
 
+  // Those that the slopes move by much are simulated, and the slopes are trusted for the rest.
+  Numbers ratios_after(const Config& before, Numbers ratios, const Config& after, const Subset& subset) {
+    constexpr double trusted_change = 0.04;
+    Subset far;
+    for (const std::size_t index : subset) {
+      double change = 0;
+      for (std::size_t key = 0; key < keys_.size(); ++key)
+        change += slopes_[index][key] * (place_of(after[keys_[key]]) - place_of(before[keys_[key]]));
+      ratios[index] *= std::exp(change);
+      if (std::abs(change) > trusted_change) far.push_back(index);
+    }
+    const Numbers simulated = simulate(after, far);
+    for (const std::size_t index : far) ratios[index] = simulated[index];
+    return ratios;
+  }
+
   // For each family, the others move the keys twice, with a simulation between. Neither step has to gain, so
   // nothing holds the keys where the family helped to put them.
   Numbers leave_out(const Config& fitted, const Numbers& ratios) {
@@ -174,7 +190,8 @@ class Fitter {
       Subset own, others;
       for (const std::size_t index : all_) (point(index).family == family ? own : others).push_back(index);
       const Config first = step(fitted, ratios, others, widest_step);
-      const Numbers unseen = simulate(step(first, simulate(first, others), others, widest_step / 2), own);
+      const Config second = step(first, ratios_after(fitted, ratios, first, others), others, widest_step / 2);
+      const Numbers unseen = simulate(second, own);
       for (const std::size_t index : own) left_out[index] = unseen[index];
     }
     return left_out;

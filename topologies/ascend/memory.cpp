@@ -13,44 +13,61 @@ using Accesses = Stream<Payload>;
 constexpr Word line_bytes = 4096, row_alignment = 512, conflicting_pitch = 32768;
 
 // Works out the bytes that an access is charged, and the entries of L2 that it touches. One row touches each
-// line that it overlaps. Several rows are one entry, which keeps a strided tile to one look-up.
+// line that it overlaps. Several rows are one entry, which keeps a strided tile to one look-up. A bypass
+// leaves an entry of no size, only so that others of the same address can see it.
 Accesses charge(const System& system, const Config& config, const Accesses& in, const std::string& name) {
   const auto function = [](auto access, auto narrow_row) {
     const Var address = access["address"], rows = access["rows"], row = access["row_bytes"];
-    const Var strided = rows > 1, offsets = address | access["pitch"] | row_alignment;
-    const Var alignment = offsets & (0 - offsets);
-    const Var charged_row =
-        row + select(strided & (alignment < row_alignment) & (row > alignment), row_alignment, 0);
+    const Var bypasses = access["bypasses"], strided = rows > 1, whole = strided | bypasses;
+    const Var offsets = address | access["pitch"] | row_alignment, alignment = offsets & (0 - offsets);
+    const Var charged_row = row + (strided & (alignment < row_alignment) & (row > alignment)) * row_alignment;
     const Var first_line = address >> 12, lines = ((address + row + (line_bytes - 1)) >> 12) - first_line;
-    return access.with("address", select(strided, address | Word{1} << 63, first_line))
-        .with("keys",
-              select(access["bypasses"] | access["hits"], 0, select(strided, 1, smaller(lines, Var(0xffff)))))
-        .with("entry_bytes", select(strided, larger(rows * row, Var(line_bytes)), line_bytes))
+    return access.with("address", select(whole, address | Word{1} << 63 | bypasses << 62, first_line))
+        .with("keys", select(access["hits"], 0, select(whole, 1, smaller(lines, Var(0xffff)))))
+        .with("entry_bytes", select(bypasses, 0, larger(strided * rows * row, Var(line_bytes))))
         .with("read_bytes", rows * charged_row)
-        .with("port_bytes", select(strided, rows * larger(charged_row, narrow_row), row));
+        .with("port_bytes", rows * larger(charged_row, strided * narrow_row));
   };
   return compute(system, in, {.name = name}, function, constant_of(config, "port.narrow_row_bytes"))
       .via({.latency = 0});
 }
 
-// L2 has left the number of misses in `missed_bytes`, and the bytes that it wrote back in `hbm_bytes`.
+// Divides an access among the links, and gives a load its time at the port. L2 has left the number of misses
+// in `missed_bytes`, and the bytes that it wrote back in `hbm_bytes`.
 Accesses share_out(const System& system, const Config& config, const Accesses& in) {
-  const auto function = [](auto access, auto conflict_bytes) {
-    const Var rows = access["rows"], link = access["read_bytes"], port = access["port_bytes"];
-    const Var stores = access["stores"], bypasses = access["bypasses"], misses = access["missed_bytes"];
+  const auto function = [](auto access, auto conflict_percent, auto rivalry, auto miss_row, auto miss_rate,
+                           auto hit_rate) {
+    const Var rows = access["rows"], link = access["read_bytes"], port = access["port_bytes"],
+              age = access["age"];
+    const Var loads = !access["stores"], bypasses = access["bypasses"], misses = access["missed_bytes"];
     const Var strided = rows > 1;
-    const Var missed = select(stores, 0, select(bypasses, port, port * misses / access["keys"]));
-    const Var fetched = select(bypasses, port, select(stores, 0, misses * select(strided, link, line_bytes)));
-    const Var conflicts = strided & (fetched > 0) & ((access["pitch"] & (conflicting_pitch - 1)) == 0);
-    const Var loaded = select(stores, 0, link), hit = loaded - smaller(missed, loaded);
+    const Var missed = loads * select(bypasses, link, link * misses / access["keys"]);
+    const Var fetched = select(bypasses, port, loads * misses * select(strided, link, line_bytes));
+
+    // Rows that fall on one channel of HBM wait for each other, and so do cores that bypass L2 at one
+    // address.
+    const Var conflicts =
+        (strided & !(access["pitch"] & (conflicting_pitch - 1))) | (bypasses & (age < rivalry));
+    const Var conflict = conflicts * smaller(port, rows * row_alignment) * conflict_percent / 100;
+    const Var overhead = rows * miss_row + conflict;
+    const Var own = select(missed, ceil_div(missed + overhead, miss_rate) + ceil_div(link - missed, hit_rate),
+                           ceil_div(port, hit_rate));
+    // A hit may be on data that another load is still fetching.
+    const Var fill = ceil_div(link + overhead, miss_rate), pending = select(age < fill, fill - age, 0);
+    const Var loaded = loads * link;
     // What misses flows through L2's link as it comes from HBM, which is the slower of the two.
     return access.with("missed_bytes", missed)
-        .with("hbm_bytes", access["hbm_bytes"] + fetched + conflicts * rows * conflict_bytes)
+        .with("hbm_bytes", access["hbm_bytes"] + select(fetched, fetched + conflict, 0))
         .with("loaded_bytes", loaded)
-        .with("hit_bytes", hit)
-        .with("written_bytes", link - loaded);
+        .with("hit_bytes", loaded - missed)
+        .with("written_bytes", link - loaded)
+        .with("load_cycles", loads * larger(own, pending))
+        .with("awaits_hbm", loads & ((missed > 0) | (pending > own)));
   };
-  return compute(system, in, {.name = "share_out"}, function, constant_of(config, "hbm.conflict_bytes"))
+  const auto key = [&](const char* name) { return constant_of(config, name); };
+  return compute(system, in, {.name = "share_out"}, function, key("hbm.conflict_percent"),
+                 key("hbm.rivalry_cycles"), key("port.miss_row_bytes"), key("port.miss_bytes"),
+                 key("port.hit_bytes"))
       .via({.latency = 0});
 }
 
@@ -73,15 +90,19 @@ std::vector<KeySpec> memory_keys() {
       number("l2.read_gbps", 5200, 1, 1'000'000,
              "GB/s out of L2, for all cores. Sourced: Ascend C's best practices"),
       number("l2.write_gbps", 5200, 1, 1'000'000, "GB/s into L2. Assumed: as for reads"),
-      number("hbm.gbps", 1470, 1, 1'000'000, "GB/s that HBM sustains, of a peak of 1800. Fitted"),
-      number("hbm.latency", 200, 0, most_cycles, "Cycles that a miss adds to a load's latency. Fitted"),
-      number("hbm.conflict_bytes", 360, 0, 65'536,
-             "HBM time lost, in bytes, for each row whose pitch is a multiple of 32 KiB. Fitted"),
+      number("l2.store_cycles", 140, 0, most_cycles,
+             "What L2 adds to a store's latency, until others can see it. Fitted"),
+      number("hbm.gbps", 1456, 1, 1'000'000, "GB/s that HBM sustains, of a peak of 1800. Fitted"),
+      number("hbm.latency", 400, 0, most_cycles, "Cycles that a miss adds to a load's latency. Fitted"),
+      number("hbm.conflict_percent", 60, 0, 1000,
+             "How much longer the first 512 bytes of a row take in a conflict on a channel of HBM. Fitted"),
+      number("hbm.rivalry_cycles", 4000, 0, most_cycles,
+             "Loads that bypass L2 at one address conflict if they are this close. Fitted"),
       number("port.hit_bytes", 110, 1, 65'536,
              "Bytes a cycle that a core loads from L2. Sourced: Huawei's platform file"),
-      number("port.miss_bytes", 48, 1, 65'536, "Bytes a cycle that a core loads from HBM. Fitted"),
-      number("port.miss_row_bytes", 0, 0, 65'536, "Port time, in bytes, that each missed row adds. Fitted"),
-      number("port.narrow_row_bytes", 256, 0, 65'536,
+      number("port.miss_bytes", 95, 1, 65'536, "Bytes a cycle that a core loads from HBM. Fitted"),
+      number("port.miss_row_bytes", 330, 0, 65'536, "Port time, in bytes, that each missed row adds. Fitted"),
+      number("port.narrow_row_bytes", 200, 0, 65'536,
              "A shorter row takes the port as long as one of this size. Fitted"),
       number("port.gap_cycles", 21, 1, most_cycles,
              "The least time from one transfer of a pipe to its next. Fitted")};
@@ -91,14 +112,15 @@ Wire memory_system(const System& system, const Config& config, const Wire& acces
                    const std::optional<Wire>& warming) {
   const Payload& payload = accesses.layout();
   CacheOptions<Payload> l2{.name = "l2",
-                           .entries = config["l2.kib"] * 1024 / line_bytes,
+                           .entries = 2 * config["l2.kib"] * 1024 / line_bytes,
                            .capacity = config["l2.kib"] * 1024,
                            .key = "address",
                            .keys = "keys",
                            .size = "entry_bytes",
                            .dirties = "stores",
                            .misses = "missed_bytes",
-                           .written_back = "hbm_bytes"};
+                           .written_back = "hbm_bytes",
+                           .age = "age"};
   if (warming) l2.fills = charge(system, config, {*warming, payload}, "charge_warming");
   const Accesses looked_up =
       cache(system, charge(system, config, {accesses, payload}, "charge"), l2).via({.latency = 0});
@@ -131,11 +153,8 @@ Wire memory_system(const System& system, const Config& config, const Wire& acces
 }
 
 Var port_cycles(const Config& config, const Var& store_bytes_per_cycle) {
-  const Var port = Var::field("port_bytes"), missed = Var::field("missed_bytes");
-  const Var slow = missed + (missed > 0) * Var::field("rows") * constant_of(config, "port.miss_row_bytes");
-  const Var load = ceil_div(slow, constant_of(config, "port.miss_bytes")) +
-                   ceil_div(port - missed, constant_of(config, "port.hit_bytes"));
-  return larger(select(Var::field("stores"), ceil_div(port, store_bytes_per_cycle), load),
+  const Var load = Var::field("load_cycles");
+  return larger(select(load, load, ceil_div(Var::field("port_bytes"), store_bytes_per_cycle)),
                 constant_of(config, "port.gap_cycles"));
 }
 

@@ -23,6 +23,7 @@ struct MemoryAccess : Payload {
   NamedField entry_bytes = add("entry_bytes", 32), hbm_bytes = add("hbm_bytes", 32);
   NamedField read_bytes = add("read_bytes", 32), written_bytes = add("written_bytes", 32);
   NamedField loaded_bytes = add("loaded_bytes", 32), hit_bytes = add("hit_bytes", 32);
+  NamedField load_cycles = add("load_cycles", 32), age = add("age", 24), awaits_hbm = add("awaits_hbm", 1);
 };
 
 // Returns the accesses, each once it is through the links, in no certain order. Those on `warming` only leave

@@ -71,8 +71,7 @@ SequencerPrice price_within_core(const Config& config) {
   const Var launch = launches * constant_of(config, "launch.included") * constant_of(config, "launch.cycles");
   return {.cycles = select(role == TokenRole::work, cycles_of_work(config), 1),
           .latency = launch + starts * constant_of(config, "launch.block_cycles") +
-                     signals * constant_of(config, "unit.signal_cycles") +
-                     (role == TokenRole::set_flag) * constant_of(config, "unit.flag_cycles"),
+                     signals * constant_of(config, "unit.signal_cycles"),
           .reason = select(starts, launching,
                            select(signals, Reason::signal,
                                   select((role == TokenRole::set_flag) | (role == TokenRole::wait_flag),
@@ -84,11 +83,11 @@ SequencerPrice price_of_transfer(const Config& config) {
   const Var on_fix = Var::field("pipe") == Pipe::fix;
   const Var load_latency = select(Var::field("destination") == pto::Memory::mat, key("mte2.cube_latency"),
                                   key("mte2.vector_latency"));
-  const Var store_latency = select(on_fix, key("fix.latency"), key("mte3.latency"));
+  const Var store_latency = select(on_fix, key("fix.latency"), key("mte3.latency")) + key("l2.store_cycles");
   return {
       .cycles = port_cycles(config, select(on_fix, key("fix.bytes"), key("mte3.bytes"))),
       .latency = select(Var::field("pipe") == Pipe::mte2, load_latency + miss_latency(config), store_latency),
-      .reason = select(Var::field("missed_bytes"), missed_l2, 0)};
+      .reason = select(Var::field("awaits_hbm"), missed_l2, 0)};
 }
 
 void describe_feed(Description& description, const Config& config) {
@@ -118,6 +117,9 @@ void describe_causes(Description& description) {
   name(launching, "launch and block start");
   name(missed_l2, "L2 miss");
   description.causes["pipes:latency"] = "latency: {kind}";
+  for (const char* queue : {"pipes.requests", "memory.l2_writes.out"})
+    description.causes[queue] = "L2 look-up";
+  description.causes["pipes.out"] = "dispatch";
   description.causes["pipes"] = "in-order pipe: {kind}";
   description.what_ifs.push_back({"twice the core groups", {{"chip.groups", 2}}});
   description.what_ifs.push_back({"twice the places before each pipe", {{"unit.queue", 2}}});

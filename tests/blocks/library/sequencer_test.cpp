@@ -96,7 +96,8 @@ TEST_CASE("a link passes bytes with no gap, and lets empty tokens overtake") {
 
 TEST_CASE("a cache drops the least recently used entries until a new one fits") {
   Payload access("Access");
-  for (const char* field : {"key", "keys", "size", "dirties", "misses", "written_back"}) access.add(field, 8);
+  for (const char* field : {"key", "keys", "size", "dirties", "misses", "written_back", "age"})
+    access.add(field, 8);
   const System system("cache");
   finish(system, cache(system, source(system, access, {.name = "in"}),
                        {.entries = 4,
@@ -106,7 +107,8 @@ TEST_CASE("a cache drops the least recently used entries until a new one fits") 
                         .size = "size",
                         .dirties = "dirties",
                         .misses = "misses",
-                        .written_back = "written_back"}));
+                        .written_back = "written_back",
+                        .age = "age"}));
   const auto touch = [](Word key, Word keys, Word size, Word dirties = 0) {
     return Values{{"key", key}, {"keys", keys}, {"size", size}, {"dirties", dirties}};
   };
@@ -117,6 +119,9 @@ TEST_CASE("a cache drops the least recently used entries until a new one fits") 
       .run();
   CHECK(bench.values("out", "misses") == Words{3, 0, 1, 1, 5, 1, 0});
   CHECK(bench.values("out", "written_back") == Words{0, 0, 6, 0, 3, 0, 0});
+  Bench shared(system);
+  shared.feed("in", {touch(1, 1, 1), touch(2, 1, 1), touch(1, 1, 1), touch(1, 2, 1)}).run();
+  CHECK(shared.values("out", "age") == Words{255, 255, 2, 2});
 }
 
 }  // namespace gfsim::test::library

@@ -11,7 +11,7 @@ void Weaver::add_link() {
 
 void Weaver::add_cache(bool with_fills) {
   Payload access = payload_.renamed("Access");
-  for (const char* field : {"line", "lines", "size", "misses", "evicted"}) access.add(field, 4);
+  for (const char* field : {"line", "lines", "size", "misses", "evicted", "age"}) access.add(field, 4);
   Threads inputs = take_alike(with_fills ? 2 : 1, false);
   for (Thread& in : inputs)
     in = rewritten(in, access, {{"line", in["key"]}, {"lines", in["at"] % 3}, {"size", in["data"] % 7}});
@@ -24,6 +24,7 @@ void Weaver::add_cache(bool with_fills) {
                                    .dirties = "flag",
                                    .misses = "misses",
                                    .written_back = "evicted",
+                                   .age = one_in(4) ? "" : "age",
                                    .fills = with_fills ? std::optional(inputs[1]) : std::nullopt}));
   leave(rewritten(out, payload_, {{"data", out["data"] + out["misses"] + out["evicted"] * 5}}));
 }

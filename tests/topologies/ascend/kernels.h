@@ -12,12 +12,26 @@ namespace gfsim::test::ascend {
 // Two groups, with round numbers in place of the fitted ones, and links too fast to matter.
 inline Config small_chip(std::initializer_list<const char*> changes = {}) {
   Config config(gfsim::ascend::model());
-  for (const char* setting :
-       {"chip.groups=2", "clock.mhz=1000", "launch.cycles=1000", "launch.block_cycles=100",
-        "launch.included=false", "unit.window=10", "unit.flag_cycles=0", "unit.signal_cycles=500",
-        "unit.scalar_read_cycles=40", "hbm.gbps=1000000", "l2.read_gbps=1000000", "l2.write_gbps=1000000",
-        "hbm.latency=200", "hbm.conflict_bytes=512", "port.hit_bytes=128", "port.miss_bytes=32",
-        "port.miss_row_bytes=0", "port.narrow_row_bytes=256", "port.gap_cycles=20"})
+  for (const char* setting : {"chip.groups=2",
+                              "clock.mhz=1000",
+                              "launch.cycles=1000",
+                              "launch.block_cycles=100",
+                              "launch.included=false",
+                              "unit.window=10",
+                              "unit.signal_cycles=500",
+                              "unit.scalar_read_cycles=40",
+                              "hbm.gbps=1000000",
+                              "l2.read_gbps=1000000",
+                              "l2.write_gbps=1000000",
+                              "hbm.latency=200",
+                              "hbm.conflict_percent=100",
+                              "hbm.rivalry_cycles=100",
+                              "l2.store_cycles=0",
+                              "port.hit_bytes=128",
+                              "port.miss_bytes=32",
+                              "port.miss_row_bytes=0",
+                              "port.narrow_row_bytes=256",
+                              "port.gap_cycles=20"})
     config.set(setting);
   for (const char* change : changes) config.set(change);
   return config;

@@ -41,6 +41,7 @@ TEST_CASE("a store fetches nothing, and is written back when L2 drops it") {
   CHECK(run.duration(2) == 8192 / 128 + hit_latency);
   CHECK(run.total("hbm") == 3 * 8192);
   CHECK(Timed(kernel).total("hbm") == 2 * 8192);
+  CHECK(Timed(kernel, small_chip({"l2.store_cycles=50"})).duration(0) == 8192 / 64 + 88 + 50);
 }
 
 TEST_CASE("L2 drops the least recently used, and a bypass leaves nothing in it") {
@@ -62,12 +63,26 @@ TEST_CASE("a warm L2 is as an earlier launch left it, and its clock starts at 0"
 
 TEST_CASE("narrow, unaligned and conflicting rows cost more") {
   CHECK(loads({strided(0, 256, 1024)}).duration(0) == 8192 / 32 + miss_latency);
-  CHECK(loads({strided(0, 32, 1024)}).duration(0) == 16 * 256 / 32 + miss_latency);
+  CHECK(loads({strided(0, 32, 1024), strided(0, 32, 1024)}).duration(2) == 16 * 256 / 128 + hit_latency);
   CHECK(loads({strided(0, 256, 1023)}).duration(0) == 16 * (512 + 512) / 32 + miss_latency);
   CHECK(loads({strided(0, 256, 1024)}, small_chip({"port.miss_row_bytes=64"})).duration(0) ==
         16 * (512 + 64) / 32 + miss_latency);
   CHECK(loads({strided(0, 256, 1024)}).total("hbm") == 8192);
   CHECK(loads({strided(0, 256, 16384)}).total("hbm") == 8192 + 16 * 512);
+}
+
+TEST_CASE("a hit waits for data that another core is still fetching") {
+  const Timed run(
+      Kernel().load(global(0), vec(0)).on("vector0", 1).add(1, 1).barrier("ALL").load(global(0), vec(0)));
+  CHECK(run.total("hbm") == 8192);
+  CHECK(run.complete(2, 1) == run.start(0) + 8192 / 32 + hit_latency);
+}
+
+TEST_CASE("cores that bypass L2 at one address conflict, unless they come far apart") {
+  Operand shared = strided(0, 256, 1024);
+  shared.more = R"(,"cache":"bypass")";
+  CHECK(Timed(Kernel().load(shared, vec(0)).on("vector0", 1).load(shared, vec(0))).total("hbm") == 3 * 8192);
+  CHECK(loads({shared, shared}).total("hbm") == 2 * 8192);
 }
 
 TEST_CASE("transfers overlap their latencies, but keep a gap") {

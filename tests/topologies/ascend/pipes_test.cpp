@@ -53,9 +53,8 @@ TEST_CASE("a flag holds up only the second pipe, until the first one's work is c
   // The set and the wait take a cycle each, and each sees what it waits for a cycle late.
   CHECK(run.start(3) == run.complete(0) + 4);
   CHECK(run.start(4) == run.start(0) + 4);
-  CHECK(Timed(Kernel().add(0, 0).order("V", "MTE3").store(vec(0), global(0)),
-              small_chip({"unit.flag_cycles=30"}))
-            .start(3) == run.start(0) + add_cycles + 34);
+  CHECK(Timed(Kernel().add(0, 0).order("V", "MTE3").store(vec(0), global(0))).start(3) ==
+        run.start(0) + add_cycles + 3);
 }
 
 TEST_CASE("the nth wait takes the nth set, even if it is written first") {

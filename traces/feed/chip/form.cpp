@@ -31,8 +31,6 @@ std::uint64_t end_of(const Tile& tile, const Range& range) {
   return std::max(range.last + 1, range.first + bytes_of(elements, tile));
 }
 
-bool moves_data(Pipe pipe) { return pipe == Pipe::mte2 || pipe == Pipe::mte3 || pipe == Pipe::fix; }
-
 // A queue's slots lie in global memory, above any address that a program has. The halves of a split tile are
 // neighbours.
 std::uint64_t slot_address(const Record& record, const Form& form) {

@@ -37,6 +37,8 @@ struct Channel {
 };
 inline constexpr std::size_t max_channels = 432;
 
+constexpr bool moves_data(Pipe pipe) { return pipe == Pipe::mte2 || pipe == Pipe::mte3 || pipe == Pipe::fix; }
+
 struct Action {
   Role role = Role::pass;
   Pipe pipe = Pipe::s;

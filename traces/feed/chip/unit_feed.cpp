@@ -107,7 +107,8 @@ inline void UnitFeed::plan(const Step& step, const Form& form, std::size_t index
       [[fallthrough]];
     case Role::barrier:
       token.reason = action.role == Role::barrier ? Reason::barrier : Reason::flag;
-      token.await = everything_so_far(slot_of(action.pipe));
+      // Other pipes have no latency, so their order is enough.
+      if (moves_data(action.pipe)) token.await = everything_so_far(slot_of(action.pipe));
       break;
     case Role::wait_flag:
       token.reason = Reason::flag;
