@@ -14,7 +14,8 @@ class CalibrateCommand final : public Command {
     std::ranges::copy(machine_.options(), std::back_inserter(all));
     all.insert(
         all.end(),
-        {{"--fit", &fit_.keys, "KEY", "Fit these keys, and give the error with each family left out in turn"},
+        {{"--fit", &fit_.keys, "KEYS",
+          "Fit these keys, and give the error with each family left out in turn"},
          {"--rounds", &fit_.rounds, "N", "The most steps of the fit; 6 by default"},
          {"--no-leave-out", &skips_leaving_out_, "", "Skip the fits that leave a family out"},
          {"-o,--output", &config_out_, "FILE", "Where the fitted config goes; without it, after the report"},

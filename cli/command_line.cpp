@@ -33,7 +33,8 @@ CLI::Option* bind(CLI::App& app, const Option& option, std::string* text) {
 }
 
 CLI::Option* bind(CLI::App& app, const Option& option, std::vector<std::string>* list) {
-  return app.add_option(option.name, *list, option.help)->allow_extra_args(option.name.front() != '-');
+  const bool takes_several = option.name.front() != '-' || option.value_name == "KEYS";
+  return app.add_option(option.name, *list, option.help)->allow_extra_args(takes_several);
 }
 
 // The library's own conversion would read 010 as eight and wrap -1 around.

@@ -16,7 +16,7 @@ struct Point {
   double measured = 0;                                             // microseconds
 };
 
-// The columns are in docs/ascend.md. Bad input is an Error with its line.
+// The manual lists the columns. Bad input is an Error with its line.
 std::vector<Point> read_points(const std::string& path);
 
 // A point whose input has been read, to be run under many configs.

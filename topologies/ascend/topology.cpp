@@ -58,7 +58,9 @@ Var cycles_of_work(const Config& config) {
   const Var repeats = rows * ceil_div(row_bytes, repeat_bytes);
   const Var scalar_reads =
       select(Var::field("opcode") == pto::Opcode::TROWEXPAND, Var::field("tile_rows"), 0);
-  const Var vector = Var::field("fixed") + ceil_div(repeats * Var::field("per_repeat"), price_scale) +
+  const Var fixed = Var::field("fixed");
+  const Var vector = fixed - smaller(fixed, key("unit.vector_overlap_cycles")) +
+                     ceil_div(repeats * Var::field("per_repeat"), price_scale) +
                      scalar_reads * key("unit.scalar_read_cycles");
   return select(
       pipe == Pipe::v, vector,

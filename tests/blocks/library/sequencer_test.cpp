@@ -81,8 +81,9 @@ TEST_CASE("a token that asks holds its lane for its price, and until it is answe
 
 TEST_CASE("a count that never comes is a deadlock, and an unknown lane or counter is refused") {
   CHECK(Bench(two_threads()).feed("a", {{{"await", 1}, {"await_count", 1}}}).run() == Status::deadlocked);
-  CHECK_THROWS_WITH(completions({{{"lane", 2}}}), has("a lane that its input lacks: 2"));
-  CHECK_THROWS_WITH(completions({{{"posts", 8}}}), has("a counter that does not exist: 8"));
+  CHECK_THROWS_WITH(Bench(two_threads()).feed("a", "lane", {2}).run(), has("a lane that its input lacks: 2"));
+  CHECK_THROWS_WITH(Bench(two_threads()).feed("a", "posts", {8}).run(),
+                    has("a counter that does not exist: 8"));
 }
 
 TEST_CASE("a link passes bytes with no gap, and lets empty tokens overtake") {

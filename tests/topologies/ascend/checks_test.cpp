@@ -81,6 +81,21 @@ TEST_CASE("a wait that nothing sets is a deadlock that names its line") {
   CHECK_THAT(deadlock_of(late, small_chip({"unit.queue=2"})), has("line 1 waits for flag 0"));
 }
 
+TEST_CASE("the shipped chips differ only in clock and groups, and have at most 15 fitted numbers") {
+  const ModelPtr& model = gfsim::ascend::model();
+  for (const char* chip : {"a3", "910b2", "910b3"}) {
+    const std::string path = source_dir() / fmt::format("configs/ascend-{}.toml", chip);
+    const Config shipped = Config::load(path, {&model, 1});
+    for (const Setting& usual : Config(model).settings()) {
+      CAPTURE(chip, usual.key);
+      if (usual.key != "clock.mhz" && usual.key != "chip.groups")
+        CHECK(shipped.text(usual.key) == usual.text);
+    }
+    const auto is_fitted = [](const std::string& line) { return line.find("Fitted") != std::string::npos; };
+    CHECK(std::ranges::count_if(split(read_file(path), '\n'), is_fitted) <= 15);
+  }
+}
+
 TEST_CASE("deleting a flag from the shipped GEMM gives a race or a deadlock") {
   const std::vector<std::string> lines = split(read_file(source_dir() / "traces/gemm.pto"), '\n');
   const pto::Launch launch{.args = {{"n", "768"}}};

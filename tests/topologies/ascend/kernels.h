@@ -27,6 +27,7 @@ inline Config small_chip(std::initializer_list<const char*> changes = {}) {
                               "hbm.conflict_percent=100",
                               "hbm.rivalry_cycles=100",
                               "l2.store_cycles=0",
+                              "unit.vector_overlap_cycles=0",
                               "port.hit_bytes=128",
                               "port.miss_bytes=32",
                               "port.miss_row_bytes=0",

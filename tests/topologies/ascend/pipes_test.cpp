@@ -35,6 +35,8 @@ TEST_CASE("Ascend prices vector work by its repeats") {
   CHECK(price_of("vector0", "TEXP", {narrow_rows}, narrow_rows) == 31 + 16 * 2);
   CHECK(price_of("vector0", "TROWSUM", {wide}, {"Vec", 0x8000, 16, 1, 0, "float32"}) == 124 + 40);
   CHECK(price_of("vector0", "TROWEXPAND", {{"Vec", 0x8000, 16, 1}}, vec(0)) == 42 + 32 + 16 * 40);
+  CHECK(price_of("vector0", "TADD", {vec(0), vec(1)}, vec(2), small_chip({"unit.vector_overlap_cycles=5"})) ==
+        add_cycles - 5);
   const Config changed = small_chip({"vector.TEXP.cycles_per_repeat=0.5", "vector.TEXP.fixed_cycles=7"});
   CHECK(price_of("vector0", "TEXP", {vec(0)}, vec(0), changed) == 7 + 16);
 }

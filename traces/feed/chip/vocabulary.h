@@ -1,4 +1,4 @@
-// The fields that the feed of a whole chip fills, and its options. docs/ascend.md lists them.
+// The fields that the feed of a whole chip fills, and its options. The manual lists them.
 #pragma once
 
 #include "sim/graph.h"
