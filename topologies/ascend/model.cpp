@@ -20,15 +20,15 @@ std::vector<KeySpec> all_keys() {
                       "Groups of one cube core and two vector cores. Sourced: Huawei's platform file"),
       KeySpec::flag("launch.included", true,
                     "Whether the time is that of a whole launch, and not of a task on its core"),
-      cycles("launch.cycles", 13'201, "What a launch of several blocks takes beyond its cores' time. Fitted"),
-      cycles("launch.block_cycles", 1145,
+      cycles("launch.cycles", 11'928, "What a launch of several blocks takes beyond its cores' time. Fitted"),
+      cycles("launch.block_cycles", 1002,
              "From a block's being given to a core until its first instruction. Fitted"),
       KeySpec::number("unit.queue", 32, 1, 1024,
                       "Places before each pipe. Sourced for MTE1: Ascend C's best practices"),
       KeySpec::number(
           "unit.window", 10, 1, 256,
           "With no flags, how many instructions can overlap. It stands for the compiler's flags. Fitted"),
-      cycles("unit.signal_cycles", 694, "From a signal's being sent until another core sees it. Fitted"),
+      cycles("unit.signal_cycles", 633, "From a signal's being sent until another core sees it. Fitted"),
       cycles("unit.scalar_read_cycles", 40,
              "For the scalar unit to fetch a value from the vector pipe, as TROWEXPAND does for each row. "
              "Fitted"),
