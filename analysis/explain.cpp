@@ -8,8 +8,8 @@
 #include "analysis/bounds.h"
 #include "analysis/groups.h"
 #include "analysis/verdict.h"
-#include "support/parallel.h"
 #include "support/text.h"
+#include "support/threads/parallel.h"
 
 namespace gfsim::analysis {
 namespace {

@@ -204,7 +204,7 @@ RecordedRun record_on_rtl(const Config& config, const Workload& workload, const 
 
 // Asks for the back end once, since that may build it.
 bool runs_rtl(const Config& config, RunOptions& options) {
-  const Backend backend = options.backend(config.elaborate());
+  Backend backend = options.backend(config.elaborate());
   options.backend = [backend](const FrozenGraph&) { return backend; };
   return backend.info.name == "rtl";
 }
@@ -233,9 +233,9 @@ RecordedRun record(const Config& config, Workload workload, RunOptions options) 
 
 std::string source_of(const pto::Record& record, const std::string& trace_name) {
   const pto::Annotations* notes = record.annotations;
-  const std::string origin = notes != nullptr && !notes->source_file.empty()
-                                 ? fmt::format("{}:{}", notes->source_file, notes->source_line)
-                                 : "";
+  std::string origin = notes != nullptr && !notes->source_file.empty()
+                           ? fmt::format("{}:{}", notes->source_file, notes->source_line)
+                           : "";
   if (record.program_line == 0) return origin;
   // A trace that was written from a program has the program's lines, but not its name.
   const std::string line =

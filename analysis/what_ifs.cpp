@@ -7,7 +7,7 @@
 #include "analysis/explain.h"
 #include "analysis/kernel_changes.h"
 #include "analysis/verdict.h"
-#include "support/parallel.h"
+#include "support/threads/parallel.h"
 
 namespace gfsim::analysis {
 namespace {

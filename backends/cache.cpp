@@ -11,9 +11,9 @@
 #include <cstring>
 #include <filesystem>
 
-#include "support/descriptor.h"
 #include "support/error.h"
 #include "support/input.h"
+#include "support/io/descriptor.h"
 #include "support/output.h"
 #include "support/sha256.h"
 

@@ -6,7 +6,7 @@
 #include "backends/rtl/backend.h"
 #include "backends/specialized/known_numbers.h"
 #include "backends/specialized/shipped.h"
-#include "sim/provider_machine.h"
+#include "sim/kernel/provider_machine.h"
 #include "support/error.h"
 
 namespace gfsim {

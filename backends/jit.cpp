@@ -10,7 +10,7 @@
 #include "backends/specialized/generator.h"
 #include "backends/specialized/shipped.h"
 #include "sim/graph_json.h"
-#include "sim/provider_machine.h"
+#include "sim/kernel/provider_machine.h"
 #include "support/output.h"
 #include "support/process.h"
 #include "support/resources.h"

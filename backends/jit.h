@@ -1,8 +1,8 @@
 // Specialization: a graph's providers compiled with all structure constant, cached, and loaded.
 #pragma once
 
+#include "sim/builder/system.h"
 #include "sim/machine.h"
-#include "sim/system.h"
 
 namespace gfsim {
 

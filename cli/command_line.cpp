@@ -9,12 +9,12 @@
 
 #include "cli/command.h"
 #include "cli/machine_options.h"
-#include "support/cancellation.h"
 #include "support/error.h"
 #include "support/nearest.h"
 #include "support/output.h"
 #include "support/parse.h"
 #include "support/resources.h"
+#include "support/threads/cancellation.h"
 
 namespace gfsim::cli {
 namespace {

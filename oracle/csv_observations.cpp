@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "oracle/row_fields.h"
-#include "support/csv_reader.h"
 #include "support/error.h"
+#include "support/io/csv_reader.h"
 #include "support/nearest.h"
 
 namespace gfsim::oracle {

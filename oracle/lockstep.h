@@ -4,7 +4,7 @@
 #include "backends/rtl/options.h"
 #include "oracle/epoch_log.h"
 #include "oracle/stalls.h"
-#include "sim/block.h"
+#include "sim/kernel/block.h"
 
 namespace gfsim::oracle {
 

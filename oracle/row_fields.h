@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "oracle/observations.h"
-#include "support/line_reader.h"
+#include "support/io/line_reader.h"
 
 namespace gfsim::oracle {
 

@@ -1,7 +1,7 @@
 // Where a machine meets the program that runs it.
 #pragma once
 
-#include "sim/token.h"
+#include "sim/kernel/token.h"
 
 namespace gfsim {
 

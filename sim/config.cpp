@@ -6,8 +6,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/builder/system.h"
 #include "sim/model.h"
-#include "sim/system.h"
 #include "support/error.h"
 #include "support/nearest.h"
 #include "support/text.h"

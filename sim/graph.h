@@ -6,8 +6,8 @@
 #include <variant>
 
 #include "sim/description.h"
-#include "sim/expression.h"
-#include "sim/layout.h"
+#include "sim/payload/expression.h"
+#include "sim/payload/layout.h"
 #include "sim/queue_shape.h"
 #include "sim/spec.h"
 

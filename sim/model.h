@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "sim/config.h"
-#include "sim/var.h"
+#include "sim/payload/var.h"
 
 namespace gfsim {
 

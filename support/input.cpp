@@ -12,9 +12,9 @@
 #include <cstring>
 #include <utility>
 
-#include "support/byte_source.h"
-#include "support/cancellation.h"
 #include "support/error.h"
+#include "support/io/byte_source.h"
+#include "support/threads/cancellation.h"
 
 namespace gfsim {
 namespace {

@@ -12,8 +12,8 @@
 #include <utility>
 
 #include "support/console.h"
-#include "support/descriptor.h"
 #include "support/error.h"
+#include "support/io/descriptor.h"
 #include "support/parse.h"
 
 namespace gfsim {

@@ -12,7 +12,7 @@
 #include <filesystem>
 #include <sstream>
 
-#include "support/descriptor.h"
+#include "support/io/descriptor.h"
 
 namespace gfsim {
 namespace {

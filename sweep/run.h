@@ -1,7 +1,7 @@
 // Simulates a sweep on this machine.
 #pragma once
 
-#include "support/parallel.h"
+#include "support/threads/parallel.h"
 #include "sweep/ranking/criteria.h"
 #include "sweep/simulator.h"
 

@@ -8,10 +8,10 @@
 #include "sim/graph_json.h"
 #include "sim/model.h"
 #include "support/error.h"
-#include "support/parallel.h"
 #include "support/resources.h"
 #include "support/sha256.h"
 #include "support/text.h"
+#include "support/threads/parallel.h"
 
 namespace gfsim::sweep {
 namespace {

@@ -8,8 +8,8 @@
 #include "analysis/diff/changes.h"
 #include "sim/model.h"
 #include "support/error.h"
-#include "support/parallel.h"
 #include "support/text.h"
+#include "support/threads/parallel.h"
 
 namespace gfsim::analysis {
 namespace {

@@ -6,7 +6,7 @@
 #include "analysis/diff/alignment.h"
 #include "analysis/diff/changes.h"
 #include "support/error.h"
-#include "support/parallel.h"
+#include "support/threads/parallel.h"
 
 namespace gfsim::analysis {
 namespace {

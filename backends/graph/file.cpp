@@ -6,9 +6,9 @@
 
 #include "backends/graph/nodes.h"
 #include "sim/description_json.h"
+#include "sim/freeze/resize.h"
 #include "sim/graph_json.h"
 #include "sim/outline.h"
-#include "sim/resize.h"
 #include "support/nearest.h"
 #include "support/number.h"
 #include "support/output.h"

@@ -1,6 +1,6 @@
 #include "backends/graph/graph_model.h"
 
-#include "sim/resize.h"
+#include "sim/freeze/resize.h"
 
 namespace gfsim {
 

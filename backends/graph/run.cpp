@@ -5,7 +5,7 @@
 #include "backends/run/results_of_run.h"
 #include "backends/run/tracker.h"
 #include "blocks/observe/observe.h"
-#include "support/cancellation.h"
+#include "support/threads/cancellation.h"
 
 namespace gfsim {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "backends/rtl/block_instance.h"
-#include "backends/rtl/payloads.h"
+#include "backends/rtl/verilog/block_instance.h"
+#include "backends/rtl/verilog/payloads.h"
 
 namespace gfsim::rtl {
 namespace {

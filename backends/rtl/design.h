@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "backends/rtl/source_file.h"
+#include "backends/rtl/verilog/source_file.h"
 #include "sim/graph.h"
 
 namespace gfsim::rtl {

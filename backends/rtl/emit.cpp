@@ -4,8 +4,8 @@
 
 #include <filesystem>
 
-#include "backends/rtl/modules.h"
 #include "backends/rtl/verilate.h"
+#include "backends/rtl/verilog/modules.h"
 #include "support/error.h"
 #include "support/input.h"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "backends/rtl/netlist.h"
-#include "backends/rtl/payloads.h"
+#include "backends/rtl/verilog/netlist.h"
+#include "backends/rtl/verilog/payloads.h"
 
 namespace gfsim::rtl {
 namespace {

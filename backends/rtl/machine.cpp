@@ -4,8 +4,8 @@
 
 #include <utility>
 
-#include "backends/rtl/payloads.h"
-#include "sim/block.h"
+#include "backends/rtl/verilog/payloads.h"
+#include "sim/kernel/block.h"
 #include "support/text.h"
 
 namespace gfsim::rtl {

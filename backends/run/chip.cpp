@@ -6,7 +6,7 @@
 #include "backends/run/results_of_run.h"
 #include "backends/run/tracker.h"
 #include "backends/run/warm_up.h"
-#include "support/cancellation.h"
+#include "support/threads/cancellation.h"
 
 namespace gfsim {
 namespace {

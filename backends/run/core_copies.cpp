@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "backends/run/results_of_run.h"
-#include "support/cancellation.h"
-#include "support/parallel.h"
+#include "support/threads/cancellation.h"
+#include "support/threads/parallel.h"
 
 namespace gfsim {
 

@@ -6,8 +6,8 @@
 #include "backends/run/chip.h"
 #include "backends/run/core_copies.h"
 #include "backends/run/shared_cores.h"
-#include "support/parallel.h"
-#include "support/pipeline.h"
+#include "support/threads/parallel.h"
+#include "support/threads/pipeline.h"
 #include "traces/feed/chip/vocabulary.h"
 
 namespace gfsim {

@@ -4,7 +4,7 @@
 
 #include "backends/run/core_feed.h"
 #include "backends/run/results_of_run.h"
-#include "support/cancellation.h"
+#include "support/threads/cancellation.h"
 
 namespace gfsim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "support/cancellation.h"
+#include "support/threads/cancellation.h"
 
 namespace gfsim {
 

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "sim/block.h"
+#include "sim/kernel/block.h"
 
 namespace gfsim {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "sim/provider_machine.h"
+#include "sim/kernel/provider_machine.h"
 
 namespace gfsim {
 

@@ -1,8 +1,8 @@
 // What generated translation units use besides the providers.
 #pragma once
 
-#include "sim/binding.h"
-#include "sim/called_circuit.h"
+#include "sim/kernel/binding.h"
+#include "sim/kernel/called_circuit.h"
 
 #define GFSIM_OTHER_HEADERS "gfsim was built from other headers, or on another standard library; rebuild it"
 

@@ -1,7 +1,7 @@
 // The specializations that are generated when gfsim is built. Linking them in registers them here.
 #pragma once
 
-#include "sim/block.h"
+#include "sim/kernel/block.h"
 
 namespace gfsim {
 

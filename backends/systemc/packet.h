@@ -3,7 +3,7 @@
 #include <ostream>
 #include <vector>
 
-#include "sim/layout.h"
+#include "sim/payload/layout.h"
 
 namespace gfsim::systemc {
 

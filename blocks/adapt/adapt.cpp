@@ -4,7 +4,7 @@
 
 #include "blocks/adapt/provider.h"
 #include "blocks/join/join.h"
-#include "sim/resize.h"
+#include "sim/freeze/resize.h"
 
 namespace gfsim {
 namespace {

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "blocks/join/pieces.h"
-#include "sim/ports.h"
+#include "sim/kernel/ports.h"
 
 namespace gfsim::providers {
 

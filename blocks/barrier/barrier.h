@@ -2,7 +2,7 @@
 
 #include <tuple>
 
-#include "sim/stream.h"
+#include "sim/builder/stream.h"
 
 namespace gfsim {
 

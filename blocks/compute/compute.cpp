@@ -1,7 +1,7 @@
 #include "blocks/compute/compute.h"
 
 #include "blocks/compute/provider.h"
-#include "sim/resize.h"
+#include "sim/freeze/resize.h"
 
 namespace gfsim {
 namespace {

@@ -1,7 +1,7 @@
 // A token as a `compute` lambda sees it: fields that read as Vars, and copies with some of them changed.
 #pragma once
 
-#include "sim/stream.h"
+#include "sim/builder/stream.h"
 
 namespace gfsim {
 

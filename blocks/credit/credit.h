@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/stream.h"
+#include "sim/builder/stream.h"
 
 namespace gfsim {
 

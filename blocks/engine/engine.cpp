@@ -1,7 +1,7 @@
 #include "blocks/engine/engine.h"
 
 #include "blocks/engine/provider.h"
-#include "sim/resize.h"
+#include "sim/freeze/resize.h"
 
 namespace gfsim {
 namespace {

@@ -3,8 +3,8 @@
 #include <queue>
 
 #include "blocks/engine/price_memo.h"
-#include "sim/lane_timers.h"
-#include "sim/ports.h"
+#include "sim/kernel/lane_timers.h"
+#include "sim/kernel/ports.h"
 
 namespace gfsim::providers {
 

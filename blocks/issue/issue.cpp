@@ -2,7 +2,7 @@
 
 #include "blocks/issue/provider.h"
 #include "blocks/rename/rename.h"
-#include "sim/resize.h"
+#include "sim/freeze/resize.h"
 
 namespace gfsim {
 namespace {

@@ -1,7 +1,7 @@
 #include "blocks/join/join.h"
 
 #include "blocks/join/provider.h"
-#include "sim/resize.h"
+#include "sim/freeze/resize.h"
 
 namespace gfsim {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/token.h"
+#include "sim/kernel/token.h"
 
 namespace gfsim::providers {
 

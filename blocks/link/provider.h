@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "sim/ports.h"
+#include "sim/kernel/ports.h"
 
 namespace gfsim::providers {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "sim/builder/stream.h"
 #include "sim/machine.h"
-#include "sim/stream.h"
 
 namespace gfsim {
 

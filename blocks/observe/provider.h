@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/binding.h"
+#include "sim/kernel/binding.h"
 
 namespace gfsim::providers {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "blocks/queue/moves.h"
-#include "sim/id_pool.h"
+#include "sim/kernel/id_pool.h"
 
 namespace gfsim::providers {
 

@@ -1,7 +1,7 @@
 // The loops that most providers are made of.
 #pragma once
 
-#include "sim/ports.h"
+#include "sim/kernel/ports.h"
 
 namespace gfsim::providers {
 

@@ -1,7 +1,7 @@
 #include "blocks/queue/queue.h"
 
 #include "blocks/queue/provider.h"
-#include "sim/resize.h"
+#include "sim/freeze/resize.h"
 
 namespace gfsim {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "blocks/queue/moves.h"
 #include "blocks/rename/limits.h"
-#include "sim/id_pool.h"
+#include "sim/kernel/id_pool.h"
 
 namespace gfsim::providers {
 

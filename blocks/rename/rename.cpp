@@ -1,7 +1,7 @@
 #include "blocks/rename/rename.h"
 
 #include "blocks/rename/provider.h"
-#include "sim/resize.h"
+#include "sim/freeze/resize.h"
 
 namespace gfsim {
 namespace {

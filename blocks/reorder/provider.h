@@ -4,7 +4,7 @@
 
 #include "blocks/reorder/keyed_tokens.h"
 #include "blocks/reorder/limits.h"
-#include "sim/ports.h"
+#include "sim/kernel/ports.h"
 
 namespace gfsim::providers {
 

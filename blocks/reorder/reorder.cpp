@@ -2,7 +2,7 @@
 
 #include "blocks/reorder/provider.h"
 #include "blocks/reorder/room.h"
-#include "sim/resize.h"
+#include "sim/freeze/resize.h"
 
 namespace gfsim {
 namespace {

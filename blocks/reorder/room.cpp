@@ -4,7 +4,7 @@
 
 #include "blocks/credit/credit.h"
 #include "blocks/reorder/reorder.h"
-#include "sim/resize.h"
+#include "sim/freeze/resize.h"
 
 namespace gfsim {
 namespace {

@@ -3,8 +3,8 @@
 #include <bitset>
 #include <unordered_map>
 
-#include "sim/lane_timers.h"
-#include "sim/ports.h"
+#include "sim/kernel/lane_timers.h"
+#include "sim/kernel/ports.h"
 
 namespace gfsim::providers {
 

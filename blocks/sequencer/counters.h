@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "sim/binding.h"
+#include "sim/kernel/binding.h"
 
 namespace gfsim::providers {
 

@@ -5,7 +5,7 @@
 
 #include "blocks/engine/price_memo.h"
 #include "blocks/sequencer/counters.h"
-#include "sim/ports.h"
+#include "sim/kernel/ports.h"
 
 namespace gfsim::providers {
 

@@ -3,7 +3,7 @@
 #include <numeric>
 
 #include "blocks/sequencer/provider.h"
-#include "sim/resize.h"
+#include "sim/freeze/resize.h"
 
 namespace gfsim {
 namespace {

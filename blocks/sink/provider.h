@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/ports.h"
+#include "sim/kernel/ports.h"
 
 namespace gfsim::providers {
 

@@ -1,14 +1,14 @@
 // The commands, run without the GIL, and a run that keeps its results as columns.
 #include "blocks/observe/observe.h"
 #include "cli/command_line.h"
+#include "cli/commands/run_rtl.h"
 #include "cli/input_options.h"
 #include "cli/machine_options.h"
-#include "cli/run_rtl.h"
 #include "python/binding/columns.h"
 #include "reports/run/summary.h"
 #include "sim/graph_json.h"
-#include "support/cancellation.h"
 #include "support/console.h"
+#include "support/threads/cancellation.h"
 
 namespace gfsim::python {
 namespace {

@@ -1,5 +1,5 @@
 #include "python/binding/binding.h"
-#include "sim/block.h"
+#include "sim/kernel/block.h"
 #include "support/resources.h"
 
 PYBIND11_MODULE(_core, module) {

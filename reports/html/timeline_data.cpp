@@ -10,8 +10,8 @@
 #include "reports/html/time_bins.h"
 #include "reports/views/stages.h"
 #include "reports/views/token_text.h"
-#include "support/parallel.h"
 #include "support/text.h"
+#include "support/threads/parallel.h"
 
 namespace gfsim {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/groups.h"
-#include "support/csv_cell.h"
+#include "support/io/csv_cell.h"
 
 namespace gfsim {
 namespace timestamps_file {

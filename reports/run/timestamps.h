@@ -2,8 +2,8 @@
 #pragma once
 
 #include "analysis/record.h"
-#include "support/spool.h"
-#include "support/text_buffer.h"
+#include "support/io/spool.h"
+#include "support/io/text_buffer.h"
 
 namespace gfsim {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "reports/views/level_spans.h"
-#include "support/text_pipe.h"
+#include "support/io/text_pipe.h"
 
 namespace gfsim {
 

@@ -4,8 +4,8 @@
 
 #include "reports/views/stages.h"
 #include "reports/views/token_text.h"
+#include "support/io/text_pipe.h"
 #include "support/text.h"
-#include "support/text_pipe.h"
 
 namespace gfsim {
 namespace {

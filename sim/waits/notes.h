@@ -2,8 +2,8 @@
 // what they cannot show. Nothing listens in a plain run.
 #pragma once
 
+#include "sim/kernel/token.h"
 #include "sim/observer.h"
-#include "sim/token.h"
 
 namespace gfsim {
 

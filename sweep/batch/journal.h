@@ -3,7 +3,7 @@
 
 #include <unordered_map>
 
-#include "support/descriptor.h"
+#include "support/io/descriptor.h"
 #include "sweep/study.h"
 
 namespace gfsim::sweep {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "support/csv_reader.h"
 #include "support/error.h"
+#include "support/io/csv_reader.h"
 #include "support/text.h"
 #include "sweep/batch/shard_description.h"
 #include "sweep/output/csv.h"

@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "support/error.h"
-#include "support/line_reader.h"
+#include "support/io/line_reader.h"
 #include "support/sha256.h"
 #include "support/text.h"
 #include "sweep/batch/journal.h"

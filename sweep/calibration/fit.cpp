@@ -7,7 +7,7 @@
 #include <numeric>
 #include <set>
 
-#include "support/parallel.h"
+#include "support/threads/parallel.h"
 
 namespace gfsim::calibration {
 namespace {

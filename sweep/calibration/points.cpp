@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <sstream>
 
-#include "support/csv_reader.h"
+#include "support/io/csv_reader.h"
 #include "support/parse.h"
 #include "support/resources.h"
 #include "traces/feed/chip/program.h"

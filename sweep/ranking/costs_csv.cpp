@@ -4,8 +4,8 @@
 
 #include <cctype>
 
-#include "support/csv_reader.h"
 #include "support/error.h"
+#include "support/io/csv_reader.h"
 #include "support/parse.h"
 #include "support/text.h"
 #include "sweep/ranking/costs.h"

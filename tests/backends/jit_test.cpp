@@ -2,7 +2,7 @@
 
 #include "backends/choice.h"
 #include "backends/graph/run.h"
-#include "sim/block.h"
+#include "sim/kernel/block.h"
 #include "tests/backends/small_graphs.h"
 #include "tests/harness/bench.h"
 #include "tests/topologies/runs.h"

@@ -3,7 +3,7 @@
 #include <random>
 
 #include "backends/rtl/emit.h"
-#include "backends/rtl/payloads.h"
+#include "backends/rtl/verilog/payloads.h"
 #include "blocks/fork/fork.h"
 #include "blocks/sink/sink.h"
 #include "blocks/source/source.h"

@@ -3,7 +3,7 @@
 
 #include "blocks/catalog.h"
 #include "sim/deadlock.h"
-#include "sim/resize.h"
+#include "sim/freeze/resize.h"
 #include "tests/blocks/items.h"
 
 namespace gfsim::test {

@@ -1,4 +1,4 @@
-#include "sim/resize.h"
+#include "sim/freeze/resize.h"
 
 #include "blocks/catalog.h"
 #include "sim/graph_json.h"

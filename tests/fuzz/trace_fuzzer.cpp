@@ -3,7 +3,7 @@
 #include "tests/fuzz/fuzz.h"
 #include "tests/traces/trace_text.h"
 #include "traces/flow/dataflow.h"
-#include "traces/writer.h"
+#include "traces/write/writer.h"
 
 using namespace gfsim;
 

@@ -1,8 +1,8 @@
 // Runs a topology on given tokens, and records every transfer.
 #pragma once
 
+#include "sim/builder/system.h"
 #include "sim/machine.h"
-#include "sim/system.h"
 
 namespace gfsim::test {
 

@@ -1,10 +1,10 @@
-#include "sim/kernel.h"
+#include "sim/kernel/kernel.h"
 
 #include <map>
 #include <random>
 #include <set>
 
-#include "sim/id_pool.h"
+#include "sim/kernel/id_pool.h"
 #include "tests/harness/catch.h"
 
 namespace gfsim::test {

@@ -1,4 +1,4 @@
-#include "sim/layout.h"
+#include "sim/payload/layout.h"
 
 #include <random>
 

@@ -1,6 +1,6 @@
-#include "sim/var.h"
+#include "sim/payload/var.h"
 
-#include "sim/interpreter.h"
+#include "sim/payload/interpreter.h"
 #include "tests/harness/catch.h"
 
 namespace gfsim::test {

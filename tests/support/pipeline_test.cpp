@@ -1,4 +1,4 @@
-#include "support/pipeline.h"
+#include "support/threads/pipeline.h"
 
 #include <array>
 #include <numeric>

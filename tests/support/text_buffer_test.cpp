@@ -1,9 +1,9 @@
-#include "support/text_buffer.h"
+#include "support/io/text_buffer.h"
 
 #include <fmt/format.h>
 
+#include "support/io/text_pipe.h"
 #include "support/mix.h"
-#include "support/text_pipe.h"
 #include "tests/harness/catch.h"
 
 namespace gfsim::test {

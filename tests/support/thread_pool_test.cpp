@@ -3,8 +3,8 @@
 #include <thread>
 
 #include "support/error.h"
-#include "support/parallel.h"
-#include "support/pipeline.h"
+#include "support/threads/parallel.h"
+#include "support/threads/pipeline.h"
 #include "tests/harness/catch.h"
 
 namespace gfsim::test {

@@ -4,9 +4,9 @@
 #include "tests/harness/catch.h"
 #include "tests/harness/files.h"
 #include "tests/traces/trace_text.h"
-#include "traces/canonical_text.h"
 #include "traces/generate.h"
 #include "traces/read/id_history.h"
+#include "traces/write/canonical_text.h"
 
 using namespace gfsim;
 using test::cleaned, test::converted, test::has, test::loaded, test::swapped;

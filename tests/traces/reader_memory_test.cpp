@@ -2,7 +2,7 @@
 #include "tests/harness/catch.h"
 #include "tests/traces/trace_text.h"
 #include "traces/generate.h"
-#include "traces/writer.h"
+#include "traces/write/writer.h"
 
 using namespace gfsim;
 using test::cleaned, test::loaded, test::swapped;

@@ -8,7 +8,7 @@
 #include "tests/traces/further_fields.h"
 #include "tests/traces/trace_text.h"
 #include "traces/generate.h"
-#include "traces/writer.h"
+#include "traces/write/writer.h"
 
 using namespace gfsim;
 

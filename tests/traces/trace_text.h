@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "traces/convert.h"
 #include "traces/trace.h"
+#include "traces/write/convert.h"
 
 namespace gfsim::test {
 

@@ -1,8 +1,8 @@
 // What lies between a core's port and its data: one L2 for all cores, the links to it, and HBM.
 #pragma once
 
+#include "sim/builder/stream.h"
 #include "sim/config.h"
-#include "sim/stream.h"
 
 namespace gfsim::ascend {
 

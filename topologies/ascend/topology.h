@@ -1,7 +1,7 @@
 #pragma once
 
+#include "sim/builder/system.h"
 #include "sim/config.h"
-#include "sim/system.h"
 
 namespace gfsim::ascend {
 

@@ -1,8 +1,8 @@
 // What a DavinciOO core tells the tools about itself.
 #pragma once
 
+#include "sim/builder/system.h"
 #include "sim/config.h"
-#include "sim/system.h"
 
 namespace gfsim::davinci {
 

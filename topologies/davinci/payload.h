@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/config.h"
-#include "sim/layout.h"
+#include "sim/payload/layout.h"
 
 namespace gfsim::davinci {
 

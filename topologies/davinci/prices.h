@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "sim/config.h"
-#include "sim/var.h"
+#include "sim/payload/var.h"
 #include "traces/feed/program.h"
 
 namespace gfsim::davinci {

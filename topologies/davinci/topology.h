@@ -3,7 +3,7 @@
 
 #include <functional>
 
-#include "sim/stream.h"
+#include "sim/builder/stream.h"
 #include "topologies/davinci/payload.h"
 
 namespace gfsim::davinci {

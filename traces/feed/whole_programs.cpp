@@ -3,7 +3,7 @@
 #include <array>
 #include <optional>
 
-#include "support/pipeline.h"
+#include "support/threads/pipeline.h"
 #include "traces/feed/program.h"
 
 namespace gfsim::pto {

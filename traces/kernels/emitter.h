@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "traces/generate.h"
-#include "traces/writer.h"
+#include "traces/write/writer.h"
 
 namespace gfsim::pto::kernels {
 

@@ -5,11 +5,11 @@
 #include <map>
 
 #include "support/error.h"
-#include "traces/canonical_text.h"
-#include "traces/content_hash.h"
 #include "traces/read/document_record.h"
 #include "traces/read/id_history.h"
 #include "traces/read/json_reader.h"
+#include "traces/write/canonical_text.h"
+#include "traces/write/content_hash.h"
 
 namespace gfsim::pto {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "traces/canonical_text.h"
+#include "traces/write/canonical_text.h"
 
 namespace gfsim::pto {
 namespace {

@@ -7,12 +7,12 @@
 #include <charconv>
 #include <limits>
 
-#include "traces/canonical_text.h"
 #include "traces/flow/roles.h"
 #include "traces/names.h"
 #include "traces/read/json_cursor.h"
 #include "traces/read/sync_decoder.h"
 #include "traces/read/tile_size.h"
+#include "traces/write/canonical_text.h"
 
 namespace gfsim::pto {
 namespace {

@@ -1,7 +1,7 @@
 // What random topologies do not reach: many ports, empty payloads, wide arrays and bad tokens.
 #include "backends/rtl/backend.h"
 #include "blocks/catalog.h"
-#include "sim/block.h"
+#include "sim/kernel/block.h"
 #include "tests/harness/catch.h"
 #include "tests/harness/files.h"
 #include "tests/oracle/topologies/forms.h"

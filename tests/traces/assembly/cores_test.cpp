@@ -1,6 +1,6 @@
 // Launches, cores, synchronization and the queues between cores.
 #include "support/error.h"
-#include "support/parallel.h"
+#include "support/threads/parallel.h"
 #include "tests/harness/catch.h"
 #include "tests/traces/assembly/program_text.h"
 

@@ -1,5 +1,5 @@
 // The shipped programs, and the public ones against the records of a separate interpreter.
-#include "support/csv_reader.h"
+#include "support/io/csv_reader.h"
 #include "tests/harness/catch.h"
 #include "tests/traces/assembly/program_text.h"
 #include "traces/stats.h"

@@ -4,7 +4,7 @@
 #include <queue>
 #include <utility>
 
-#include "support/text_pipe.h"
+#include "support/io/text_pipe.h"
 #include "traces/feed/packer.h"
 
 namespace gfsim::davinci {

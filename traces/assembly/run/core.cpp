@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include "support/cancellation.h"
 #include "support/text.h"
+#include "support/threads/cancellation.h"
 
 namespace gfsim::pto::assembly {
 namespace {

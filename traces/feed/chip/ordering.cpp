@@ -3,7 +3,7 @@
 #include <deque>
 #include <utility>
 
-#include "support/cancellation.h"
+#include "support/threads/cancellation.h"
 
 namespace gfsim::pto::chip {
 namespace {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "support/error.h"
-#include "support/pipeline.h"
+#include "support/threads/pipeline.h"
 #include "traces/feed/chip/ordering.h"
 #include "traces/trace.h"
 

@@ -142,7 +142,10 @@ inline bool RecordScanner::take_tiles(std::string_view& text, std::size_t most,
                                       std::span<const Tile* const>& tiles) {
   const std::size_t first = tile_count_;
   const bool taken = take_list(text, [&](std::string_view& item) {
-    return tile_count_ - first < most && (tiles_[tile_count_++] = take_tile(item)) != nullptr;
+    if (tile_count_ - first >= most) return false;
+    const Tile* tile = take_tile(item);
+    tiles_[tile_count_++] = tile;
+    return tile != nullptr;
   });
   if (taken) tiles = arena_->copy(std::span<const Tile* const>(tiles_.data() + first, tile_count_ - first));
   return taken;
