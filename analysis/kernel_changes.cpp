@@ -9,27 +9,66 @@ namespace {
 
 constexpr std::size_t groups_tried = 3;
 
+using pto::chip::Form, pto::chip::Role;
+
+// Whether `form` uses bytes on the chip that `fill` writes.
+bool uses_buffer_of(const Form& form, const Form& fill) {
+  for (const pto::chip::Touch& written : fill.touches) {
+    if (!written.writes || written.memory == pto::Memory::global) continue;
+    for (const pto::chip::Touch& touch : form.touches)
+      if (touch.memory == written.memory && touch.region.range.overlaps(written.region.range)) return true;
+  }
+  return false;
+}
+
+// The waits just before the step at `position` for a flag from a pipe that uses the buffer which it fills.
+std::vector<std::size_t> waits_for_room(const pto::chip::Program& program, const pto::chip::Block& block,
+                                        std::size_t position) {
+  constexpr std::size_t look_back = 64;
+  const pto::chip::Step& step = block.steps[position];
+  const Form& fill = program.forms[step.form];
+  std::vector<std::size_t> waits;
+  for (std::size_t i = position; i-- > 0 && position - i <= look_back;) {
+    const pto::chip::Action& action = program.forms[block.steps[i].form].actions[0];
+    if (block.steps[i].unit != step.unit || action.pipe != fill.actions[0].pipe) continue;
+    if (action.role != Role::wait_flag) {
+      if (waits.empty()) continue;  // one wait may serve several fills
+      break;
+    }
+    const auto is_user = [&](const Form& form) {
+      return form.actions[0].pipe == program.channels[action.channel].first && uses_buffer_of(form, fill);
+    };
+    if (std::ranges::any_of(program.forms, is_user)) waits.push_back(i);
+  }
+  return waits;
+}
+
 // For a whole chip: the group's records get copies of their forms, which `change` has seen.
-Workload with_changed_forms(const RecordedRun& run, GroupKey key_of, Word key,
-                            void (*change)(pto::chip::Form&)) {
-  const auto program = std::make_shared<pto::chip::Program>(*run.workload.chip);
+Workload with_changed_forms(const RecordedRun& run, GroupKey key_of, Word key, void (*change)(Form&),
+                            bool with_their_waits) {
+  const pto::chip::Program& original = *run.workload.chip;
+  const auto program = std::make_shared<pto::chip::Program>(original);
   std::map<std::uint32_t, std::uint32_t> copies;
-  for (pto::chip::Block& block : program->blocks) {
-    const std::vector<pto::Record>& records = run.workload.trace->blocks.at(block.index);
+  for (std::size_t block = 0; block < original.blocks.size(); ++block) {
+    const pto::chip::Block& before = original.blocks[block];
+    const auto change_step = [&](std::size_t position) {
+      const std::uint32_t form = before.steps[position].form;
+      const auto [copy, is_new] = copies.try_emplace(form, program->forms.size());
+      if (is_new) change(program->forms.emplace_back(original.forms[form]));
+      program->blocks[block].steps[position].form = copy->second & 0x3fffffffU;
+    };
+    const std::vector<pto::Record>& records = run.workload.trace->blocks.at(before.index);
     for (std::size_t i = 0; i < records.size(); ++i) {
       if (key_of(records[i]) != key) continue;
-      pto::chip::Step& step = block.steps[i];
-      const auto [copy, is_new] = copies.try_emplace(std::uint32_t{step.form}, program->forms.size());
-      if (is_new) change(program->forms.emplace_back(pto::chip::Form(program->forms[step.form])));
-      step.form = copy->second & 0x3fffffffU;
+      change_step(i);
+      if (with_their_waits) std::ranges::for_each(waits_for_room(original, before, i), change_step);
     }
   }
   return {.name = run.workload.name, .chip = program};
 }
 
 // Flags and signals stay, since the kernel needs them.
-void make_free(pto::chip::Form& form) {
-  using pto::chip::Role;
+void make_free(Form& form) {
   for (pto::chip::Action& action : form.actions)
     if (action.role == Role::work || action.role == Role::transfer) action.role = Role::pass;
 }
@@ -37,16 +76,18 @@ void make_free(pto::chip::Form& form) {
 void add_chip_changes(const RecordedRun& run, const HeavyGroup& group, GroupKey key_of, Word key,
                       std::vector<KernelChange>& changes) {
   const pto::chip::Program& program = *run.workload.chip;
-  const pto::chip::Form& form =
-      program.forms[program.blocks[group.heaviest.core].steps[group.heaviest.position].form];
-  const auto add = [&](const char* what, void (*change)(pto::chip::Form&)) {
-    changes.push_back({group.name + what,
-                       [&run, key_of, key, change] { return with_changed_forms(run, key_of, key, change); }});
+  const Form& form = program.forms[program.blocks[group.heaviest.core].steps[group.heaviest.position].form];
+  const auto add = [&](const char* what, void (*change)(Form&), bool with_their_waits = false) {
+    changes.push_back({group.name + what, [&run, key_of, key, change, with_their_waits] {
+                         return with_changed_forms(run, key_of, key, change, with_their_waits);
+                       }});
   };
-  const pto::chip::Role role = form.actions[form.main_action].role;
-  if (role == pto::chip::Role::work || role == pto::chip::Role::transfer) add(" is free", make_free);
-  if (role == pto::chip::Role::transfer && !form.stores)
-    add(" always hits L2", [](pto::chip::Form& load) { load.always_hits = true; });
+  const pto::chip::Action& action = form.actions[form.main_action];
+  const bool loads = action.role == Role::transfer && !form.stores;
+  if (action.role == Role::work || action.role == Role::transfer) add(" is free", make_free);
+  if (loads) add(" always hits L2", [](Form& load) { load.always_hits = true; });
+  if (form.actions.size() == 1 && (loads || (action.role == Role::work && action.pipe == pto::Pipe::mte1)))
+    add(" has its buffer doubled", [](Form& marked) { marked.has_second_buffer = true; }, true);
 }
 
 // The same for a machine of plain cores. The instructions keep their place in the data flow.

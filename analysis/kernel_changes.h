@@ -6,7 +6,7 @@
 namespace gfsim::analysis {
 
 struct KernelChange {
-  std::string description;         // "kernel.pto:12 costs nothing"
+  std::string description;         // "kernel.pto:12 is free"
   std::function<Workload()> make;  // the changed kernel; from any thread, while the run lives
 };
 

@@ -11,7 +11,7 @@ namespace gfsim {
 namespace {
 
 // These head columns and fill cells of CSV files.
-const std::string& checked_word(const std::string& word, std::string_view what) {
+std::string checked_word(const std::string& word, std::string_view what) {
   const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '.'; };
   if (word.empty() || word.size() > 256 || !std::ranges::all_of(word, is_plain))
     throw Error(

@@ -101,7 +101,7 @@ const ParamSpec& BlockBuilder::spec_of(std::string_view param) const {
 }
 
 template <class Value>
-Value BlockBuilder::value_of(std::string_view param, Value initial) const {
+Value BlockBuilder::value_of(std::string_view param, const Value& initial) const {
   const auto found = call_->node->params.find(param);
   return found == call_->node->params.end()
              ? initial

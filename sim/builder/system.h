@@ -94,7 +94,7 @@ class BlockBuilder {
   void attach(std::string_view group, const Wire& wire);
   const ParamSpec& spec_of(std::string_view param) const;
   template <class Value>
-  Value value_of(std::string_view param, Value initial) const;
+  Value value_of(std::string_view param, const Value& initial) const;
 
   std::shared_ptr<Call> call_;
 };

@@ -189,7 +189,7 @@ void Follower::follow_rate(std::string_view group, std::uint64_t before, std::ui
 
 // `change` gives the new payload of a queue, or nothing if the change stops there.
 template <class Change>
-void Follower::spread(std::string_view group, Change change) {
+void Follower::spread(std::string_view group, const Change& change) {
   std::vector<bool> seen(graph.blocks.size());
   std::map<std::size_t, std::optional<std::size_t>> changed_to;
   for (std::vector<std::size_t> next = queues(group); !next.empty();) {

@@ -50,7 +50,7 @@ class Follower : public BlockView {
 
  private:
   template <class Change>
-  void spread(std::string_view group, Change change);
+  void spread(std::string_view group, const Change& change);
 
   Graph& draft_;
   std::size_t block_;

@@ -18,6 +18,7 @@ class ProviderMachine final : public Machine {
       queues_.emplace_back(wirings[queues_.size()], kernel_, queue.producer, queue.consumer);
     }
     std::vector<const Site*> sites;
+    sites.reserve(graph_->blocks.size());
     for (std::size_t block = 0; block < graph_->blocks.size(); ++block) {
       sites.push_back(&sites_.emplace_back(*this, block));
     }

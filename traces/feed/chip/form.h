@@ -73,7 +73,8 @@ struct Form {
   Memory destination = Memory::unnamed;
   std::uint64_t columns = 0, macs = 0;  // of a product, whose Left tile is `first_input`
   bool stores = false, bypasses_cache = false;
-  bool always_hits = false;  // only in a what-if
+  // Only in a what-if. A buffer that is doubled marks the records that fill it, and their waits for room.
+  bool always_hits = false, has_second_buffer = false;
   std::uint64_t first_line = 0, uses = 0;
 };
 

@@ -11,13 +11,14 @@ namespace {
 
 std::size_t slot_of(Pipe pipe) { return static_cast<std::size_t>(pipe); }
 
-bool forms_conflict(const Form& a, std::uint64_t a_address, const Form& b, std::uint64_t b_address) {
+bool forms_conflict(const Form& a, std::uint64_t a_address, const Form& b, std::uint64_t b_address,
+                    bool only_global) {
   for (const Touch& x : a.touches) {
     for (const Touch& y : b.touches) {
       if (x.memory != y.memory || !(x.writes || y.writes)) continue;
       const Range &p = x.region.range, &q = y.region.range;
       if (x.memory == Memory::global ? a_address <= b_address + q.last && b_address <= a_address + p.last
-                                     : p.overlaps(q))
+                                     : !only_global && p.overlaps(q))
         return true;
     }
   }
@@ -114,7 +115,8 @@ inline void UnitFeed::plan(const Step& step, const Form& form, std::size_t index
       token.reason = Reason::flag;
       // The scalar pipe is the one that dispatches.
       (action.pipe == Pipe::s ? token.gate : token.await) = {
-          own(channel), placement_.before[unit_][channel] + ++waits_[action.channel]};
+          own(channel),
+          placement_.before[unit_][channel] + ++waits_[action.channel] - (form.has_second_buffer ? 1 : 0)};
       break;
     case Role::fence:
       token.reason = Reason::barrier;
@@ -169,13 +171,17 @@ inline void UnitFeed::wait_for_hazards(PlannedToken& token, const Step& step, co
   }
   if (block_.has_flags(unit_) || form.touches.empty()) return;
 
-  const Recent now{&form, step.address, pipe, context_.promised[counter(unit_, slot_of(pipe))] + 1};
+  const Recent now{&form, step.address, pipe, context_.promised[counter(unit_, slot_of(pipe))] + 1,
+                   position_};
+  // The records from the last fill on use the other half of a doubled buffer.
+  const std::uint32_t other_half =
+      form.has_second_buffer ? std::exchange(last_fills_[&form], position_) : position_;
   std::array<std::uint32_t, pipe_count>& known = known_[slot_of(pipe)];
   std::array<std::uint32_t, pipe_count> needed = known;
   for (const Recent& earlier : recent_) {
     std::uint32_t& count = needed[slot_of(earlier.pipe)];
     if (earlier.pipe != pipe && earlier.count > count &&
-        forms_conflict(*earlier.form, earlier.address, form, step.address))
+        forms_conflict(*earlier.form, earlier.address, form, step.address, earlier.position >= other_half))
       count = earlier.count;
   }
   for (std::size_t other = 0; other < pipe_count; ++other)

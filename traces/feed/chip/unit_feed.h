@@ -68,6 +68,7 @@ class UnitFeed {
     std::uint64_t address;
     Pipe pipe;
     std::uint32_t count;  // of its pipe's counter, once it is complete
+    std::uint32_t position;
   };
 
   Word counter(std::size_t unit, std::size_t slot) const {
@@ -95,6 +96,7 @@ class UnitFeed {
   std::vector<Recent> recent_;
   std::size_t oldest_ = 0;
   std::array<std::array<std::uint32_t, pipe_count>, pipe_count> known_{};
+  std::map<const Form*, std::uint32_t> last_fills_;  // of doubled buffers, as positions
 };
 
 }  // namespace gfsim::pto::chip
