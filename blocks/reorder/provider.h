@@ -89,7 +89,8 @@ class Reorder final : public Block {
       if (std::exchange(state_of(oldest_ + count), unfinished) == faulted) [[unlikely]] {
         faults_.fill(run, 1, count);
       }
-    } while (state_of(oldest_ + ++count) != unfinished && !is_at_width(count));
+      ++count;
+    } while (state_of(oldest_ + count) != unfinished && !is_at_width(count));
     if (is_at_width(count)) now.again(state_of(oldest_ + count) != unfinished);
     oldest_ += count;
     limit_ += count;

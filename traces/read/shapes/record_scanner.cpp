@@ -143,7 +143,7 @@ inline bool RecordScanner::take_tiles(std::string_view& text, std::size_t most,
   const std::size_t first = tile_count_;
   const bool taken = take_list(text, [&](std::string_view& item) {
     if (tile_count_ - first >= most) return false;
-    const Tile* tile = take_tile(item);
+    Tile* tile = take_tile(item);
     tiles_[tile_count_++] = tile;
     return tile != nullptr;
   });
