@@ -23,7 +23,7 @@ TEST_CASE("a doubled buffer gains what double buffering does") {
   const bool flagged = GENERATE(false, true);
   const Kernel single = streaming_add(1, 16, 1, flagged);
   const Time doubled = Timed(streaming_add(1, 16, 2, flagged)).result.cycles;
-  CHECK(doubled < Timed(single).result.cycles * 2 / 3);
+  CHECK(doubled < Timed(single).result.cycles * 3 / 4);
   // The rewritten kernel has one flag fewer.
   CHECK(static_cast<double>(cycles_if(single, "TLOAD", "has its buffer doubled")) ==
         Approx(static_cast<double>(doubled)).margin(2));

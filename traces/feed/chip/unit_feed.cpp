@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <limits>
 #include <utility>
 
 #include "support/error.h"
@@ -11,18 +12,8 @@ namespace {
 
 std::size_t slot_of(Pipe pipe) { return static_cast<std::size_t>(pipe); }
 
-bool forms_conflict(const Form& a, std::uint64_t a_address, const Form& b, std::uint64_t b_address,
-                    bool only_global) {
-  for (const Touch& x : a.touches) {
-    for (const Touch& y : b.touches) {
-      if (x.memory != y.memory || !(x.writes || y.writes)) continue;
-      const Range &p = x.region.range, &q = y.region.range;
-      if (x.memory == Memory::global ? a_address <= b_address + q.last && b_address <= a_address + p.last
-                                     : !only_global && p.overlaps(q))
-        return true;
-    }
-  }
-  return false;
+bool overlap(const Touch& a, const Touch& b) {
+  return a.memory == b.memory && a.region.range.overlaps(b.region.range);
 }
 
 }  // namespace
@@ -156,6 +147,35 @@ void UnitFeed::wait_for_signal(PlannedToken& token, std::uint16_t channel) {
   });
 }
 
+void UnitFeed::switch_halves(const Form& fill) {
+  for (const Touch& touch : fill.touches) {
+    if (!touch.writes || touch.memory == Memory::global) continue;
+    const auto known =
+        std::ranges::find_if(doubled_, [&](const Touch* buffer) { return overlap(*buffer, touch); });
+    const auto index = static_cast<std::size_t>(known - doubled_.begin());
+    if (index == std::numeric_limits<Word>::digits) continue;
+    if (known == doubled_.end()) doubled_.push_back(&touch);
+    halves_ ^= Word{1} << index;
+  }
+}
+
+inline bool UnitFeed::conflict(const Recent& a, const Recent& b) const {
+  for (const Touch& x : a.form->touches) {
+    for (const Touch& y : b.form->touches) {
+      if (x.memory != y.memory || !(x.writes || y.writes)) continue;
+      const Range &p = x.region.range, &q = y.region.range;
+      bool shares_bytes = x.memory == Memory::global
+                              ? a.address <= b.address + q.last && b.address <= a.address + p.last
+                              : p.overlaps(q);
+      for_each_bit(a.halves ^ b.halves, [&](std::size_t buffer) {
+        if (overlap(*doubled_[buffer], x) && overlap(*doubled_[buffer], y)) shares_bytes = false;
+      });
+      if (shares_bytes) return true;
+    }
+  }
+  return false;
+}
+
 // As a compiler would, this puts a wait into the record's pipe for each other pipe that it depends on.
 inline void UnitFeed::wait_for_hazards(PlannedToken& token, const Step& step, const Form& form, Pipe pipe) {
   const auto wait_for = [&](Count count) {
@@ -171,18 +191,13 @@ inline void UnitFeed::wait_for_hazards(PlannedToken& token, const Step& step, co
   }
   if (block_.has_flags(unit_) || form.touches.empty()) return;
 
-  const Recent now{&form, step.address, pipe, context_.promised[counter(unit_, slot_of(pipe))] + 1,
-                   position_};
-  // The records from the last fill on use the other half of a doubled buffer.
-  const std::uint32_t other_half =
-      form.has_second_buffer ? std::exchange(last_fills_[&form], position_) : position_;
+  if (form.has_second_buffer) switch_halves(form);
+  const Recent now{&form, step.address, pipe, context_.promised[counter(unit_, slot_of(pipe))] + 1, halves_};
   std::array<std::uint32_t, pipe_count>& known = known_[slot_of(pipe)];
   std::array<std::uint32_t, pipe_count> needed = known;
   for (const Recent& earlier : recent_) {
     std::uint32_t& count = needed[slot_of(earlier.pipe)];
-    if (earlier.pipe != pipe && earlier.count > count &&
-        forms_conflict(*earlier.form, earlier.address, form, step.address, earlier.position >= other_half))
-      count = earlier.count;
+    if (earlier.pipe != pipe && earlier.count > count && conflict(earlier, now)) count = earlier.count;
   }
   for (std::size_t other = 0; other < pipe_count; ++other)
     if (std::exchange(known[other], needed[other]) != needed[other])

@@ -68,7 +68,7 @@ class UnitFeed {
     std::uint64_t address;
     Pipe pipe;
     std::uint32_t count;  // of its pipe's counter, once it is complete
-    std::uint32_t position;
+    Word halves;
   };
 
   Word counter(std::size_t unit, std::size_t slot) const {
@@ -80,6 +80,8 @@ class UnitFeed {
   void add_wait(Word lane, Reason reason, Count gate, Count await);
   void plan(const Step& step, const Form& form, std::size_t index);
   void wait_for_signal(PlannedToken& token, std::uint16_t channel);
+  void switch_halves(const Form& fill);
+  bool conflict(const Recent& a, const Recent& b) const;
   void wait_for_hazards(PlannedToken& token, const Step& step, const Form& form, Pipe pipe);
 
   FeedContext& context_;
@@ -96,7 +98,9 @@ class UnitFeed {
   std::vector<Recent> recent_;
   std::size_t oldest_ = 0;
   std::array<std::array<std::uint32_t, pipe_count>, pipe_count> known_{};
-  std::map<const Form*, std::uint32_t> last_fills_;  // of doubled buffers, as positions
+  // The buffers that a what-if doubles, and a bit for each that says which half was filled last.
+  std::vector<const Touch*> doubled_;
+  Word halves_ = 0;
 };
 
 }  // namespace gfsim::pto::chip
