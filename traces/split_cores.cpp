@@ -18,6 +18,8 @@ class CoreSplitter final : public Reader {
   Format format() const override { return source_->format(); }
   double fraction_read() const override { return source_->fraction_read(); }
   std::vector<std::string> notes() const override { return source_->notes(); }
+  std::optional<Target> target() const override { return source_->target(); }
+  std::string_view program_text() const override { return source_->program_text(); }
 
  private:
   struct Block {

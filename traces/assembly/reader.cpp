@@ -129,6 +129,7 @@ class ProgramReader final : public Reader {
   }
   std::vector<std::string> notes() const override { return run_->notes(); }
   std::optional<Target> target() const override { return session_.program.target; }
+  std::string_view program_text() const override { return session_.program.source.text(); }
   std::uint32_t blocks() const override { return session_.program.blocks; }
   std::unique_ptr<Reader> open_block(std::uint32_t block) const override {
     if (block >= blocks()) throw Error(fmt::format("{} has no block {}", name(), block));
