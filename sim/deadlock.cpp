@@ -7,6 +7,9 @@
 namespace gfsim {
 namespace {
 
+// A gauge this large only measures, and holds nothing back.
+constexpr std::uint64_t unlimited_capacity = std::uint64_t{1} << 48;
+
 struct StuckBlock {
   std::string sentence, raise;
   bool own_cause = false;  // it is stuck for a reason other than a full output
@@ -55,6 +58,7 @@ StuckBlock wait_of(const Machine& machine, std::size_t index) {
   for (std::size_t g = block.node.first_gauge; g < graph.gauges.size() && graph.gauges[g].block == index;
        ++g) {
     const GaugeNode& gauge = graph.gauges[g];
+    if (!gauge.spec->drains && gauge.capacity >= unlimited_capacity) continue;
     const std::uint64_t level = machine.gauge(g).level();
     if (level > 0) list_item(state, fmt::format("{} holds {} of {}", gauge.name, level, gauge.capacity));
     has_work = has_work || (level > 0 && gauge.spec->drains);
