@@ -21,7 +21,8 @@ bool is_slip_for(std::string_view typed, std::string_view name) {
     name.remove_prefix(dot + 1);
   }
   const auto leaf = [](std::string_view dotted) { return dotted.substr(dotted.rfind('.') + 1); };
-  const std::size_t shared = std::min(typed.size(), name.size());
+  std::size_t shared = std::min(typed.size(), name.size());
+  if (shared >= 5 && leaf(typed) == typed) --shared;  // a word's ending may change, as in entry and entries
   if (shared >= 3 && equal_ignoring_case(typed.substr(0, shared), name.substr(0, shared))) return true;
   if (leaf(typed) == leaf(name)) return true;
   const auto alike = [](std::string_view a, std::string_view b) {

@@ -36,6 +36,7 @@ TEST_CASE("a name is suggested only if it is near") {
   for (const char* far : {"clock.ghz", "rob.size", "vec_cost.gain", "x", ""})
     CHECK(nearest_name(far, keys).empty());
   CHECK(nearest_name("vec.cnt", keys) == "vec.count");
+  CHECK(nearest_name("rob.entry", keys) == "rob.entries");
   CHECK(nearest_name("entries", keys) == "rob.entries");
   CHECK(nearest_name("reorder.entries", keys) == "rob.entries");
   CHECK(nearest_name("tma.bandwidth", keys) == "tma.bandwidth_bytes");
