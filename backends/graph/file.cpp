@@ -190,6 +190,7 @@ FrozenGraph load_graph(InputFile file) {
   try {
     FrozenGraph graph = freeze_edited(std::move(draft));
     refuse_unused_constants(*graph);
+    const Outline checked(*graph);
     return graph;
   } catch (const Error& error) {
     reader.refuse(error.what());
