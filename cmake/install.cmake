@@ -11,7 +11,7 @@ install(TARGETS gfsim_cli)
 list(TRANSFORM libraries PREPEND gfsim_ OUTPUT_VARIABLE targets)
 install(TARGETS gfsim_all gfsim_circuits gfsim_machines gfsim_commands gfsim_command_line ${targets} EXPORT gfsim INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gfsim)
 
-install(FILES cli/command_line.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gfsim/cli)
+install(FILES cli/command.h cli/command_line.h cli/python_models.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gfsim/cli)
 install(DIRECTORY ${libraries} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gfsim
   FILES_MATCHING PATTERN *.h PATTERN *.def REGEX topologies/systemc EXCLUDE PATTERN read EXCLUDE PATTERN assembly EXCLUDE)
 gfsim_install_resources(${resource_dir})
