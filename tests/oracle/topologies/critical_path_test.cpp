@@ -39,6 +39,13 @@ std::optional<Config> without_wait(Config config, const Setting& key) {
   }
 }
 
+// The path calls the output of a `queue` block by the block's own parameter, which sets the same thing.
+bool is_on_path(const analysis::RecordedRun& run, std::string key) {
+  if (run.path.keys.contains(key)) return true;
+  const std::size_t out = key.rfind(".out.");
+  return out != std::string::npos && run.path.keys.contains(key.replace(out, 5, "."));
+}
+
 }  // namespace
 
 // A change that lets tokens overtake each other makes another run, of which the path says nothing.
@@ -58,7 +65,7 @@ TEST_CASE("on random topologies the critical path adds up, and removing a wait t
       const std::optional<Config> relieved = without_wait(config, key);
       if (!relieved) continue;
       const OrderedRun after = run_in_order(*relieved, workload);
-      if (recorded.path.keys.contains(key.key)) {
+      if (is_on_path(recorded, key.key)) {
         gains_on_path += after.cycles < before.cycles ? 1 : 0;
       } else if (after.orders == before.orders) {
         ++off_path;
