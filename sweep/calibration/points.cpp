@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cctype>
 #include <cmath>
 #include <filesystem>
 #include <sstream>
@@ -9,6 +10,7 @@
 #include "support/io/csv_reader.h"
 #include "support/parse.h"
 #include "support/resources.h"
+#include "support/text.h"
 #include "traces/feed/chip/program.h"
 
 namespace gfsim::calibration {
@@ -35,12 +37,17 @@ Point point_of(const ByName<std::string>& row, const std::filesystem::path& fold
   if (cell("file").empty()) throw Error("`file` is empty");
   Point point{cell("id").empty() ? cell("file") : cell("id"), cell("family"), folder / cell("file"), place};
   if (std::error_code failure; !std::filesystem::exists(point.path, failure)) {
-    if (const std::string shipped = local_or_shipped(cell("file"), "traces"); shipped != cell("file"))
+    const std::string shipped = resource_dir() + "/traces/" + cell("file");
+    if (cell("file").find('/') == std::string::npos && std::filesystem::exists(shipped, failure))
       point.path = shipped;
   }
   if (point.family.empty()) point.family = cell("file");
-  if (!parse_number(cell("measured_us"), point.measured) || !std::isfinite(point.measured) ||
-      point.measured <= 0)
+  std::string measured = cell("measured_us");
+  // A comma before three digits may set off thousands, so it stays and is refused.
+  if (const std::size_t comma = measured.find(',');
+      comma != std::string::npos && measured.size() - comma != 4)
+    measured[comma] = '.';
+  if (!parse_number(measured, point.measured) || !std::isfinite(point.measured) || point.measured <= 0)
     throw Error(fmt::format("`measured_us` must be a number above 0, not '{}'", cell("measured_us")));
   read_count("blocks", point.blocks);
   read_count("cores", point.cores);
@@ -62,6 +69,24 @@ Point point_of(const ByName<std::string>& row, const std::filesystem::path& fold
   return point;
 }
 
+// The names of the columns, in lower case and with _ for a space. Titles may stand above them.
+std::vector<std::string> read_header(CsvReader& csv, const std::string& path) {
+  for (std::vector<std::string> names; csv.next_of_any_width(names);) {
+    for (std::string& name : names)
+      for (char& c : name)
+        c = c == ' ' ? '_' : static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    if (std::ranges::count(names, "file") == 0) continue;
+    if (std::ranges::count(names, "measured_us") == 0)
+      csv.lines().fail("the column `measured_us` is missing");
+    for (const std::string& name : names) {
+      if (!name.empty() && std::ranges::count(names, name) > 1)
+        csv.lines().fail(fmt::format("two columns are called `{}`", printable(name)));
+    }
+    return names;
+  }
+  throw Error(path + ": no row names the columns `file` and `measured_us`");
+}
+
 // A trace holds all its blocks, so only a program is told how many there are.
 std::unique_ptr<pto::Reader> open_input(const Point& point) {
   pto::Launch launch = point.launch;
@@ -77,19 +102,22 @@ std::unique_ptr<pto::Reader> open_input(const Point& point) {
 
 std::vector<Point> read_points(const std::string& path) {
   CsvReader csv{InputFile(path)};
-  std::vector<std::string> header, cells;
-  csv.next(header);
-  for (const char* column : {"file", "measured_us"}) {
-    if (std::ranges::count(header, column) != 1)
-      throw Error(fmt::format("{}:1: the first row must name the column `{}`, once", path, column));
-  }
+  const std::vector<std::string> header = read_header(csv, path);
   std::vector<Point> points;
-  while (csv.next(cells)) {
+  for (std::vector<std::string> cells; csv.next_of_any_width(cells);) {
+    if (cells.size() != header.size())
+      csv.lines().fail(
+          fmt::format("this row has {} fields and the header has {}", cells.size(), header.size()));
     ByName<std::string> row;
     for (std::size_t i = 0; i < header.size(); ++i) row[header[i]] = cells[i];
     const std::string place = fmt::format("{}:{}", path, csv.lines().number());
     points.push_back(
         at_place(place, [&] { return point_of(row, std::filesystem::path(path).parent_path(), place); }));
+    // A family that is typed in two ways would be left out only in half.
+    std::string& family = points.back().family;
+    family = std::ranges::find_if(points, [&](const Point& point) {
+               return equal_ignoring_case(point.family, family);
+             })->family;
   }
   if (points.empty()) throw Error(path + " has no points");
   return points;

@@ -60,6 +60,24 @@ TEST_CASE("a family that is left out has no say in its own prediction") {
   CHECK(std::abs(points[2]["left_out_us"].get<double>() / 12 - 1) < 0.03);
 }
 
+TEST_CASE("points as a spreadsheet saves them give the same report") {
+  const Scratch scratch;
+  const auto report = [&](const std::string& points) {
+    scratch.write("p.csv", points);
+    // A file of that name in the current folder is neither beside the points nor shipped.
+    const Outcome outcome = scratch.shell(
+        "mkdir -p other && cd other && touch layernorm.pto && gfsim calibrate ../p.csv --config "
+        "ascend-a3.toml");
+    CAPTURE(outcome.err);
+    REQUIRE(outcome.status == 0);
+    return outcome.out;
+  };
+  CHECK(report("My times;;;;\r\nFamily;File;Args;Blocks;Measured us\r\nnorm;layernorm.pto;n=64;2;9,5\r\n"
+               "Norm;layernorm.pto;n=64;4;8\r\n") ==
+        report("family,file,args,blocks,measured_us\nnorm,layernorm.pto,n=64,2,9.5\nnorm,layernorm.pto,n=64,"
+               "4,8\n"));
+}
+
 TEST_CASE("calibrate refuses bad points and keys, and writes nothing") {
   const Scratch scratch;
   const auto refusal = [&](const std::string& points, const std::string& key = "hbm.gbps") {
@@ -71,6 +89,8 @@ TEST_CASE("calibrate refuses bad points and keys, and writes nothing") {
     return outcome.err;
   };
   CHECK_THAT(refusal("file,time\nsoftmax.pto,3\n"), has("measured_us"));
+  CHECK_THAT(refusal("file;measured_us\nsoftmax.pto;1,250\n"), has("not '1,250'"));
+  CHECK_THAT(refusal("file,measured_us,l2,L2\nsoftmax.pto,3,cold,warm\n"), has("two columns"));
   CHECK_THAT(refusal("file,measured_us\n"), has("no points"));
   CHECK_THAT(refusal("file,measured_us\nsoftmax.pto,3\nsoftmax.pto,0\n"), has("p.csv:3: `measured_us`"));
   CHECK_THAT(refusal("file,measured_us\nabsent.pto,3\n"), has("p.csv:2:"));
