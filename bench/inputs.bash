@@ -45,8 +45,8 @@ write_input() {
     4096-cores) gfsim trace gen softmax --blocks 4096 --records 2 ;;
     faults) awk 'BEGIN { while (n++ < 1e6) print "{\"opcode\":\"TEXP\",\"input_tiles\":[],\"output_tiles\":[],\"fault\":true}" }' ;;
 
-    *.line) awk '{ sub(/}$/, ",\"line\":" NR "}"); print }' "$base" ;;
-    *.extra) awk '{ sub(/^{/, sprintf("{\"pc\":\"0x%x\",", 4 * NR)); print }' "$base" ;;
+    *.line) awk '{ printf "%s,\"line\":%d}\n", substr($0, 1, length($0) - 1), NR }' "$base" ;;
+    *.extra) awk '{ printf "{\"pc\":\"0x%x\",%s\n", 4 * NR, substr($0, 2) }' "$base" ;;
     *.json) gfsim trace convert "$base" | sed '1s/"records"/"metadata":{},&/; $s/.*/]}/' ;;
     *.zst) zstd -c "$base" ;;
     *.x10) repeat_input "$base" 10 ;;
