@@ -28,7 +28,8 @@ std::vector<std::size_t> waits_for_room(const pto::chip::Program& program, const
   const pto::chip::Step& step = block.steps[position];
   const Form& fill = program.forms[step.form];
   std::vector<std::size_t> waits;
-  for (std::size_t i = position; i-- > 0 && position - i <= look_back;) {
+  for (std::size_t back = 1; back <= std::min(position, look_back); ++back) {
+    const std::size_t i = position - back;
     const pto::chip::Action& action = program.forms[block.steps[i].form].actions[0];
     if (block.steps[i].unit != step.unit || action.pipe != fill.actions[0].pipe) continue;
     if (action.role != Role::wait_flag) {
