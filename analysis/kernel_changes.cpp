@@ -16,7 +16,7 @@ bool uses_buffer_of(const Form& form, const Form& fill) {
   for (const pto::chip::Touch& written : fill.touches) {
     if (!written.writes || written.memory == pto::Memory::global) continue;
     for (const pto::chip::Touch& touch : form.touches)
-      if (touch.memory == written.memory && touch.region.range.overlaps(written.region.range)) return true;
+      if (touch.overlaps(written)) return true;
   }
   return false;
 }

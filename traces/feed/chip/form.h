@@ -60,6 +60,10 @@ struct Touch {
   Memory memory = Memory::unnamed;
   bool writes = false;
   std::uint64_t end = 0;  // of the whole tile, its invalid part included
+
+  bool overlaps(const Touch& other) const {
+    return memory == other.memory && region.range.overlaps(other.region.range);
+  }
 };
 
 struct Form {

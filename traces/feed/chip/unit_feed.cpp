@@ -12,10 +12,6 @@ namespace {
 
 std::size_t slot_of(Pipe pipe) { return static_cast<std::size_t>(pipe); }
 
-bool overlap(const Touch& a, const Touch& b) {
-  return a.memory == b.memory && a.region.range.overlaps(b.region.range);
-}
-
 }  // namespace
 
 FeedContext::FeedContext(const Program& program, const Vocabulary& vocabulary, std::size_t sources)
@@ -151,7 +147,7 @@ void UnitFeed::switch_halves(const Form& fill) {
   for (const Touch& touch : fill.touches) {
     if (!touch.writes || touch.memory == Memory::global) continue;
     const auto known =
-        std::ranges::find_if(doubled_, [&](const Touch* buffer) { return overlap(*buffer, touch); });
+        std::ranges::find_if(doubled_, [&](const Touch* buffer) { return buffer->overlaps(touch); });
     const auto index = static_cast<std::size_t>(known - doubled_.begin());
     if (index == std::numeric_limits<Word>::digits) continue;
     if (known == doubled_.end()) doubled_.push_back(&touch);
@@ -168,7 +164,7 @@ inline bool UnitFeed::conflict(const Recent& a, const Recent& b) const {
                               ? a.address <= b.address + q.last && b.address <= a.address + p.last
                               : p.overlaps(q);
       for_each_bit(a.halves ^ b.halves, [&](std::size_t buffer) {
-        if (overlap(*doubled_[buffer], x) && overlap(*doubled_[buffer], y)) shares_bytes = false;
+        if (doubled_[buffer]->overlaps(x) && doubled_[buffer]->overlaps(y)) shares_bytes = false;
       });
       if (shares_bytes) return true;
     }
